@@ -31,8 +31,8 @@ def install(extra: str) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036  (this file runs before pip can say so)
-        sys.exit("fca-explore needs Python 3.11 or later.")
+    if sys.version_info < (3, 15):
+        sys.exit("fca-explore needs Python 3.15 or later.")
     if arguments[:1] == ["test"]:
         install("[test]")
         return subprocess.call([PYTHON, "-m", "pytest", *arguments[1:]], cwd=ROOT)

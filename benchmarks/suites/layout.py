@@ -116,7 +116,9 @@ def sweep(name: str, contexts: list[fca.Context]) -> list[Any]:
         dots = {lattice: by_dot(lattice) for lattice in dict.fromkeys(lattices)}
         for side, layouts in enumerate((ours, [dots[lattice] for lattice in lattices])):
             moved[side].extend(movements(lattices, layouts))
-            found[side] += sum(map(faults, layouts, (lattice.edges for lattice in lattices)))
+            found[side] += sum(
+                map(faults, layouts, (lattice.edges for lattice in lattices), strict=True)
+            )
     means = (float(np.linalg.norm(shifts, axis=1).mean()) for shifts in moved)
     sideways = [np.abs(shifts)[:, 0].mean() for shifts in moved]
     return [

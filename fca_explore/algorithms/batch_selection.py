@@ -1,7 +1,5 @@
 """Which rows of a batch belong to a selection."""
 
-from __future__ import annotations
-
 import ast
 import re
 from collections.abc import Collection, Mapping

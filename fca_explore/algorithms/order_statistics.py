@@ -4,8 +4,6 @@ A pass sorts the values into buckets by their leading bits. The next pass splits
 that hold a wanted rank, until each of those has a single value.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Rows as packed attribute sets, with equal ones merged."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property

@@ -1,7 +1,5 @@
 """Mining the rows of a stream: from their distinct patterns if those fit, else level by level."""
 
-from __future__ import annotations
-
 from functools import cached_property, partial
 
 import numpy as np

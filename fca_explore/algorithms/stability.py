@@ -3,8 +3,6 @@
 On large data it rounds to 1, so what is kept is ``1 - stability`` as ``factor * 2**-gap``.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The first pass of a scan: count each column's values, and fix the scales over all rows."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass

@@ -1,7 +1,5 @@
 """TITANIC and Next-Closure for closure systems that have no context."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 

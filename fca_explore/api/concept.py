@@ -1,7 +1,5 @@
 """One concept, as a view on its lattice's arrays."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING

@@ -1,7 +1,5 @@
 """What a lattice is: an ordered sequence of concepts, and the questions they alone can answer."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Callable, Iterator
 from functools import cache, cached_property, partial

@@ -1,7 +1,5 @@
 """Subcontexts, apposition, subposition and the dual."""
 
-from __future__ import annotations
-
 import sys
 from collections import ChainMap
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """Contexts from tables and baskets, and to files."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import replace

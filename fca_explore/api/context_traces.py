@@ -1,7 +1,5 @@
 """The classic algorithms on a context, step by step."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import dataclass
 

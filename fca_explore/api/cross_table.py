@@ -1,7 +1,5 @@
 """What a context is: objects, attributes, crosses, and the derivation operators."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, Self

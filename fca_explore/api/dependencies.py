@@ -1,8 +1,6 @@
 """Functional dependencies, candidate keys, and the lattice of closed column sets."""
 
-from __future__ import annotations
-
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -27,8 +25,6 @@ MAX_RESULTS = 10_000_000
 _ALGORITHMS = ("auto", "titanic")
 _MISSING = ("equal", "distinct")
 
-Found = TypeVar("Found")
-
 
 class _Table(RuleSource):
     """A table whose columns are the attributes of rules."""
@@ -50,7 +46,7 @@ def _limit(max_results: Any) -> int:
     return size_limit("max_results", max_results, MAX_RESULTS, 1)
 
 
-def _within(found: Found | None, limit: int, what: str) -> Found:
+def _within[Found](found: Found | None, limit: int, what: str) -> Found:
     if found is None:
         raise LimitError(
             f"This table has more than {limit:,} {what}, the limit. "

@@ -1,7 +1,5 @@
 """The public diagram class."""
 
-from __future__ import annotations
-
 import math
 import os
 from functools import cached_property
@@ -34,7 +32,7 @@ _FARTHEST = 1e6
 def checked_point(point: Any) -> tuple[float, float]:
     try:
         x, y = map(float, point)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         x = y = math.nan
     if not (abs(x) < _FARTHEST and abs(y) < _FARTHEST):
         raise ValueError(f"A place is two numbers of pixels, such as (120, 80), not {point!r}.")

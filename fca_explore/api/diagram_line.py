@@ -1,7 +1,5 @@
 """Line diagrams of whole lattices and icebergs, plain or with classes shaded."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """One concept with its parents and children, found without the lattice's other edges."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np

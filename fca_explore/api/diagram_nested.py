@@ -1,7 +1,5 @@
 """Nested line diagrams: the layers of attributes, the frequent cells, and their implications."""
 
-from __future__ import annotations
-
 from numbers import Real
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The style options that every kind of diagram takes, and the nodes and arrows that they make."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, fields

@@ -1,7 +1,5 @@
 """The concepts that a diagram shows, in an order that depends only on their names and counts."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from hashlib import blake2b

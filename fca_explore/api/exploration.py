@@ -1,7 +1,5 @@
 """Attribute exploration: the implications of a domain, from questions to an expert."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Iterable
 from pathlib import Path

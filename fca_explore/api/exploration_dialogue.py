@@ -1,7 +1,5 @@
 """The questions and answers of an exploration, with every counterexample checked."""
 
-from __future__ import annotations
-
 import os
 from collections import Counter
 from collections.abc import Iterable

@@ -1,7 +1,5 @@
 """What is asked and answered in an attribute exploration."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -47,7 +45,7 @@ class Answer:
 
 def examples_of(context: Context) -> list[Example]:
     rows = context._attributes.tuples(context._incidence)
-    return [*map(Example, context.objects, rows)]
+    return [*map(Example, context.objects, rows, strict=True)]
 
 
 def expert_from(hidden: Context) -> Callable[[Question], bool | Example]:

@@ -1,7 +1,5 @@
 """Projection, selection and apposition of lattices."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Any, Self

@@ -1,7 +1,5 @@
 """Saving a lattice, and getting its context back."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING

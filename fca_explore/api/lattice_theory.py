@@ -1,7 +1,5 @@
 """Object and attribute concepts, irreducibles, and stability."""
 
-from __future__ import annotations
-
 import numpy as np
 import pandas as pd
 from numpy import ndarray

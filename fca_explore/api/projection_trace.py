@@ -1,7 +1,5 @@
 """Why a projection's traversal handles each concept when it does."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -64,7 +62,7 @@ class ProjectionTrace:
             yield Visit(concept, next(iter(alike + parents[-1:]), None))
 
     def _lbs(self) -> Iterator[Visit]:
-        return map(Visit, self._order, [None, *self._order])
+        return map(Visit, self._order, [None, *self._order], strict=False)
 
     def _bus(self) -> Iterator[Visit]:
         left = {concept: self._intents[concept] for concept in sorted(self._order)}

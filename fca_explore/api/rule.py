@@ -1,7 +1,5 @@
 """One rule, and what a table of rules knows about the data behind it."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 

@@ -1,7 +1,5 @@
 """What follows from a table of rules."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """The public table of rules."""
 
-from __future__ import annotations
-
 import operator
 from collections.abc import Iterable, Iterator
 from typing import Any, overload

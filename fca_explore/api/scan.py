@@ -1,7 +1,5 @@
 """Lattices of data that is larger than memory."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
 from functools import partial
@@ -115,7 +113,7 @@ class Scan(Attributed):
         return Scan(rows.select(condition), self._kept)
 
     def __repr__(self) -> str:
-        sizes = map(plural, self.shape, ("row", "attribute"))
+        sizes = map(plural, self.shape, ("row", "attribute"), strict=True)
         return f"<Scan of {self._rows.stream.name}: {', '.join(sizes)}>"
 
 

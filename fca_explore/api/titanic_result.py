@@ -1,7 +1,5 @@
 """What a run of TITANIC found."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -77,7 +75,7 @@ class TitanicResult:
         """Each key set (minimal generator) with its ``weight`` and ``closure``, smallest first."""
         sets = (k for lv in self._levels for k in tuples(self._items, lv.candidates[lv.kept]))
         closures = (self.closed_sets[i] for i in self._classes.tolist())
-        return dict(zip(sets, map(Key, self._weights.tolist(), closures), strict=True))
+        return dict(zip(sets, map(Key, self._weights.tolist(), closures, strict=True), strict=True))
 
     def to_dataframe(self) -> pd.DataFrame:
         """One row per key set: ``key``, ``weight`` and ``closure``."""

@@ -1,7 +1,5 @@
 """TITANIC's run as the tables of the paper."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, groupby
@@ -114,7 +112,7 @@ class TitanicStep:
         for header, rows, more in self._tables():
             widths = [max(map(len, column)) for column in zip(header, *rows, strict=True)]
             for row in [header, *rows]:
-                lines.append("  " + "  ".join(map(str.ljust, row, widths)).rstrip())
+                lines.append("  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip())
             lines += [f"  and {more:,} more"] * bool(more)
         return "\n".join(lines)
 

@@ -62,7 +62,7 @@ def notebook_for(file: Path, options: dict[str, Any], folder: Path) -> Path:
 def _opens(path: Path) -> Any:
     try:
         return nbformat.read(path, as_version=4).metadata.get("fca_explore", {}).get("opens")
-    except (ValueError, OSError, AttributeError, nbformat.ValidationError):
+    except ValueError, OSError, AttributeError, nbformat.ValidationError:
         return None
 
 

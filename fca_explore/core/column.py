@@ -1,7 +1,5 @@
 """A table's column as its distinct values, their counts, and a code for each cell."""
 
-from __future__ import annotations
-
 from functools import cached_property
 from typing import Any, NamedTuple
 

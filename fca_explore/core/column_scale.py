@@ -1,7 +1,5 @@
 """One column's scale, fixed: it gives the same attributes whatever rows it meets."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any

@@ -1,7 +1,5 @@
 """A family of concepts as arrays."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 

@@ -101,7 +101,7 @@ def satisfying(
         )
     except NameError as error:
         raise _undefined(str(error), known) from None
-    except (SyntaxError, tokenize.TokenError):
+    except SyntaxError, tokenize.TokenError:
         raise ValueError(_unreadable(condition, known)) from None
     except Exception as error:  # the condition is the user's code: it can raise anything
         if "assign" in str(error).lower():

@@ -1,7 +1,5 @@
 """Attribute sets with their counts, as arrays."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 
 import numpy as np

@@ -1,7 +1,5 @@
 """The names of objects and attributes, and how what a user types is matched to them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cached_property

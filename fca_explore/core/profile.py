@@ -1,7 +1,5 @@
 """What a column's distinct values and their counts say about the scales that suit it."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence

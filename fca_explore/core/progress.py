@@ -1,7 +1,5 @@
 """Progress bars and the compile notice. Neither stays in a notebook's output."""
 
-from __future__ import annotations
-
 import gc
 import sys
 import threading

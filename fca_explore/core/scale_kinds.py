@@ -1,7 +1,5 @@
 """The standard scales of Ganter and Wille, built for a column's values."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial

@@ -1,7 +1,5 @@
 """The scales of a whole table: choosing them, applying them, showing them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace

@@ -1,7 +1,5 @@
 """Minimum support and confidence, read exactly as they were typed."""
 
-from __future__ import annotations
-
 import math
 from dataclasses import dataclass
 from decimal import Decimal

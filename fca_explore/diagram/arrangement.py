@@ -24,13 +24,13 @@ class Arrangement:
     def points(self) -> ndarray:
         return self.placement.points
 
-    def moved(self, node: int, x: float, y: float) -> "Arrangement":
+    def moved(self, node: int, x: float, y: float) -> Arrangement:
         """With one node as near to (x, y) as its parents and children allow."""
         pins = self.request.pins.copy()
         pins[node] = x, self.request.between_neighbours(self.points, node, y)
         return self.repinned(pins)
 
-    def repinned(self, pins: ndarray) -> "Arrangement":
+    def repinned(self, pins: ndarray) -> Arrangement:
         request = replace(self.request, pins=pins)
         placement = replace(self.placement, points=request.pinned(self.points))
         return replace(self, request=request, placement=placement)

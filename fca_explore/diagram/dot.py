@@ -60,7 +60,7 @@ def _shaped(shape: Circle | Box) -> dict[str, str]:
     }
 
 
-def graph(scene: Scene) -> "graphviz.Digraph":
+def graph(scene: Scene) -> graphviz.Digraph:
     """One node for each circle or box, pinned as in the scene; Graphviz places the labels."""
     import graphviz
 

@@ -31,7 +31,7 @@ class Drawing:
     def points(self) -> ndarray:
         return self.arrangements[0].points[self.bodies] + self.offsets
 
-    def moved(self, node: int, x: float, y: float) -> "Drawing":
+    def moved(self, node: int, x: float, y: float) -> Drawing:
         body, (dx, dy) = self.bodies[node], self.offsets[node].tolist()
         outer = self.arrangements[0].moved(body, round(x, 1) - dx, round(y, 1) - dy)
         nodes = self.content.nodes

@@ -58,7 +58,7 @@ def _family_with(character: str) -> str:
     for font in sorted(fonts, key=lambda f: ("Sans" not in f.name, f.weight != 400, f.name)):
         try:
             found = font_manager.get_font(font.fname).get_char_index(ord(character))
-        except (OSError, RuntimeError):  # removed since matplotlib listed it, or only bitmaps
+        except OSError, RuntimeError:  # removed since matplotlib listed it, or only bitmaps
             continue
         if found and "Last Resort" not in font.name:
             return font.name

@@ -17,7 +17,7 @@ class Order:
     edges: ndarray
 
     @classmethod
-    def of(cls, size: int, edges: ndarray) -> "Order":
+    def of(cls, size: int, edges: ndarray) -> Order:
         edges = edges.astype(np.int64).reshape(-1, 2)
         return cls(size, edges[np.lexsort(edges.T[::-1])])
 

@@ -111,7 +111,7 @@ class Request:
         least, row = self.spacing.across, self.order.depth
         extra = np.maximum(np.ceil(self.wishes) - least, 0)
         plain = np.bincount(row) * least
-        spare = max(_WIDE_SLIDE, plain.max()) - plain
+        spare = max(_WIDE_SLIDE, float(plain.max())) - plain
         share = np.clip(spare / np.maximum(np.bincount(row, extra), 1), 0.6, 1)
         room = least + extra * share[row]
         if self.spacing.kind == "nodes" and np.bincount(row).max() > 6:

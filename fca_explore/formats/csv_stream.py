@@ -1,7 +1,5 @@
 """CSV files in blocks of whole rows. Each block goes through the same code as a whole file."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace

@@ -1,7 +1,5 @@
 """The saved lattice: a ZIP of JSON and plain arrays, described in ``docs/saving.md``."""
 
-from __future__ import annotations
-
 import json
 import os
 import zipfile
@@ -114,7 +112,7 @@ def recognises(source: Any) -> bool:
     try:
         with _opened(source) as file:
             return file.read(_NAME_OFFSET + len(_HEADER))[_NAME_OFFSET:] == _HEADER.encode()
-    except (OSError, TypeError):
+    except OSError, TypeError:
         return False
 
 

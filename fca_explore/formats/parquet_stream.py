@@ -146,7 +146,7 @@ def _partition_keys(files: list[Path], folder: Path | None) -> list[dict[str, An
 class ParquetStream(FileStream):
     def __init__(self, files: list[Path], folder: Path | None) -> None:
         super().__init__(files)
-        self._files = list(map(_File, files, _partition_keys(files, folder)))
+        self._files = list(map(_File, files, _partition_keys(files, folder), strict=True))
         self.columns, self.named_by_index = self._files[0].headers, self._files[0].has_index
         self.n_rows = sum(file.n_rows for file in self._files)
         for file in self._files:

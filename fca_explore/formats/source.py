@@ -1,7 +1,5 @@
 """A file being read: its bytes, its text, the caller's options, and messages that point into it."""
 
-from __future__ import annotations
-
 import os
 import re
 import unicodedata

@@ -1,20 +1,18 @@
 """The decorators that all kernels share."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
-
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first call, keep the machine code on disk, and run without the GIL."""
     return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
 
 
-def subroutine(function: Function) -> Function:
+def subroutine[Function: Callable[..., Any]](function: Function) -> Function:
     """A part of a kernel in the same file; it allocates nothing and Python never calls it."""
     return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))

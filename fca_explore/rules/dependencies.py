@@ -1,7 +1,5 @@
 """Functional dependencies, candidate keys and closed column sets of a coded table."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -28,7 +26,7 @@ class Relation:
         for k, (name, cells) in enumerate(table.items()):
             try:
                 coded, values = pd.factorize(cells)
-            except (TypeError, NotImplementedError):
+            except TypeError, NotImplementedError:
                 raise ValueError(
                     f"The cells of column {name!r} cannot be compared, as lists cannot. "
                     "Turn them into tuples or text, or drop the column."

@@ -6,8 +6,6 @@ where it stopped. A set of attributes is a Python integer whose highest bit is t
 which makes lectic order numeric order.
 """
 
-from __future__ import annotations
-
 from functools import reduce
 from itertools import compress
 from operator import and_, or_

@@ -1,12 +1,9 @@
 """Undo and redo."""
 
-from typing import Generic, TypeVar
-
-Value = TypeVar("Value")
 _STEPS_KEPT = 200
 
 
-class History(Generic[Value]):
+class History[Value]:
     """A line of values. Consecutive changes of one ``gesture``, such as a drag, undo as one."""
 
     def __init__(self, first: Value) -> None:

@@ -1,7 +1,5 @@
 """The context editor: ``fca.edit(ctx)``."""
 
-from __future__ import annotations
-
 import os
 from pathlib import Path
 from typing import Any

@@ -1,7 +1,5 @@
 """Attribute exploration with a person as the expert."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from pathlib import Path

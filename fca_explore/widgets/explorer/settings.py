@@ -1,7 +1,5 @@
 """Everything that the user has chosen, as one immutable value."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, replace
 from typing import Any
 

@@ -1,7 +1,5 @@
 """The explorer without a screen: its settings, their history, and the picture that they give."""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from numbers import Real
 from typing import Any

@@ -1,7 +1,5 @@
 """The explorer: ``fca.explore(data)``."""
 
-from __future__ import annotations
-
 import os
 import sys
 from pathlib import Path

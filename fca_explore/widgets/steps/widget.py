@@ -1,7 +1,5 @@
 """The step-through widget, and the functions that make one."""
 
-from __future__ import annotations
-
 from numbers import Integral
 from typing import Any
 
