@@ -4,23 +4,24 @@ channels:
   - nodefaults
 dependencies:
   - python>=3.15
-  - anywidget>=0.9.18
-  - charset-normalizer>=3.4
-  - defusedxml>=0.7
-  - fonttools>=4.40
-  - ipywidgets>=8.1
-  - jupyterlab>=4.2
-  - matplotlib-base>=3.10
-  - networkx>=3.2
-  - numba>=0.61
-  - numpy>=2.0
-  - openpyxl>=3.1
-  - pandas>=2.2
-  - pyarrow>=17
-  - pygraphviz>=2.0
-  - python-graphviz>=0.20
-  - scipy>=1.13
-  - tqdm>=4.66
+  - anywidget>=0.11
+  - charset-normalizer>=3.5.3
+  - defusedxml>=0.7.1
+  - fonttools>=4.69.1
+  - ipywidgets>=8.1.9
+  - jupyterlab>=4.7
+  - markupsafe>=3.0.4
+  - matplotlib-base>=3.11.2
+  - networkx>=3.7
+  - numba>=0.68.1
+  - numpy>=2.5.5
+  - openpyxl>=3.1.5
+  - pandas>=3.1.2
+  - pyarrow>=27
+  - pygraphviz>=2.0.4
+  - python-graphviz>=0.21
+  - scipy>=1.18.1
+  - tqdm>=4.70.2
   - nbval
   - pytest
   - pip

@@ -1,8 +1,5 @@
 """Formal Concept Analysis in JupyterLab: ``import fca_explore as fca``."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
 from fca_explore import datasets
 from fca_explore.api import scales
 from fca_explore.api.closure_systems import next_closure, titanic
@@ -11,42 +8,26 @@ from fca_explore.api.context import Context
 from fca_explore.api.dependencies import candidate_keys, dependency_lattice, functional_dependencies
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.exploration import Exploration, explore_attributes
-from fca_explore.api.exploration_questions import Question
 from fca_explore.api.lattice import Lattice
-from fca_explore.api.loading import load_lattice, read
-from fca_explore.api.reading import as_context, read_context
+from fca_explore.api.reading import as_context, load_lattice, read, read_context
 from fca_explore.api.rule import Rule
-from fca_explore.api.rule_logic import NotDerivableError
 from fca_explore.api.rules import Rules
 from fca_explore.api.scan import Scan, scan
-from fca_explore.core.errors import LimitError
+from fca_explore.core.errors import LimitError, NotDerivableError
 from fca_explore.core.threads import set_threads
 from fca_explore.formats.source import ReadingWarning
-
-if TYPE_CHECKING:
-    from fca_explore.widgets.editor.widget import ContextEditor, edit
-    from fca_explore.widgets.exploration.widget import ExplorationWidget, ask_expert
-    from fca_explore.widgets.explorer.widget import Explorer, explore
-    from fca_explore.widgets.steps.widget import (
-        StepThrough,
-        step_next_closure,
-        step_projection,
-        step_titanic,
-    )
+from fca_explore.rules.dialogue import Question
 
 # Widgets load ipywidgets, so they are imported on first use.
-_WIDGETS = {
-    "ContextEditor": "editor.widget",
-    "edit": "editor.widget",
-    "ExplorationWidget": "exploration.widget",
-    "ask_expert": "exploration.widget",
-    "StepThrough": "steps.widget",
-    "step_next_closure": "steps.widget",
-    "step_projection": "steps.widget",
-    "step_titanic": "steps.widget",
-    "Explorer": "explorer.widget",
-    "explore": "explorer.widget",
-}
+lazy from fca_explore.widgets.editor.widget import ContextEditor, edit
+lazy from fca_explore.widgets.exploration.widget import ExplorationWidget, ask_expert
+lazy from fca_explore.widgets.explorer.widget import Explorer, explore
+lazy from fca_explore.widgets.steps.widget import (
+    StepThrough,
+    step_next_closure,
+    step_projection,
+    step_titanic,
+)
 
 __all__ = [
     "Concept",
@@ -86,13 +67,3 @@ __all__ = [
     "step_titanic",
     "titanic",
 ]
-
-
-def __getattr__(name: str) -> Any:
-    if name in _WIDGETS:
-        return getattr(import_module(f"fca_explore.widgets.{_WIDGETS[name]}"), name)
-    raise AttributeError(f"module 'fca_explore' has no attribute {name!r}")
-
-
-def __dir__() -> list[str]:
-    return __all__

@@ -17,7 +17,7 @@ import numpy as np
 
 from benchmarks.harness import ms, print_table
 
-sys.path.append(str(Path(__file__).parents[2] / "tests"))
+sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 from lab import chromium, jupyterlab
 
 _WATCH = """() => {

@@ -16,7 +16,7 @@ from typing import Any
 
 from benchmarks.harness import ms, print_table
 
-sys.path.append(str(Path(__file__).parents[2] / "tests"))
+sys.path.append(str(Path(__file__).parents[2] / "tests" / "support"))
 from lab import chromium, jupyterlab
 
 _WATCH = """() => {

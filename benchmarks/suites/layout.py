@@ -20,7 +20,7 @@ from numpy import ndarray
 
 import fca_explore as fca
 from benchmarks.harness import ms, print_table, random_context
-from fca_explore.diagram.order import squared_distances
+from fca_explore.diagram.layout.order import squared_distances
 
 Family = tuple[str, list[fca.Context]]
 

@@ -29,7 +29,7 @@ def _first_rows(name: str, context: fca.Context, sizes: list[int]) -> Iterator[A
 
 
 def _passes(context: fca.Context) -> tuple[int, int]:
-    incidence, levels = context._incidence, []
+    incidence, levels = context._data.incidence, []
     bits = frequent_attributes(incidence.counts, 0)
     rows = incidence.packed_rows(bits)
 

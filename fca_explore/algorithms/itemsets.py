@@ -9,18 +9,21 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy import ndarray
 
+from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.limits import size_limit
 from fca_explore.core import bitsets
+from fca_explore.core.arrays import grown
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
-from fca_explore.core.growth import grown
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.kernels.itemsets import meet_with
 
 MAX_ITEMSETS = 20_000_000
+_NAMED_AT_ONCE = 1 << 16
 
 
 @dataclass(frozen=True)
@@ -121,3 +124,16 @@ def _too_many(limit: int, keys_only: bool) -> LimitError:
         "the limit. Take an iceberg of it, keep to small sets with max_size=, or raise the limit "
         "with max_itemsets=. The concepts, the two bases and count_itemsets() need no such list."
     )
+
+
+def set_table(lattice: LatticeData, title: str, rows: ndarray, closures: ndarray) -> pd.DataFrame:
+    order = np.argsort(bitsets.sizes(rows), kind="stable")
+    sets, closures = np.empty(len(rows), object), closures[order].astype(np.int64)
+    with Progress("Naming", "sets", len(rows)) as progress:
+        for start in range(0, len(rows), _NAMED_AT_ONCE):
+            some = slice(start, start + _NAMED_AT_ONCE)
+            names = lattice.attributes.tuples(lattice.concepts.lists_of(rows[order[some]]))
+            sets[some] = np.fromiter(names, object, len(names))
+            progress.update(start)
+    measures = {"count": lattice.concepts.counts[closures], "support": lattice.supports(closures)}
+    return pd.DataFrame({title: sets, **measures, "concept": closures})

@@ -11,7 +11,10 @@ from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
-from fca_explore.kernels.next_closure import COUNT, attempts
+from fca_explore.core.traces import Attempt
+from fca_explore.core.wording import plural
+from fca_explore.kernels.next_closure import ACCEPTED, COUNT, INFREQUENT, attempts
+from fca_explore.scaling.context_data import ContextData
 
 _SLICE_STEPS = 1 << 27
 _BATCH_CELLS = 1 << 18
@@ -63,3 +66,23 @@ def next_closure(incidence: Incidence, mincount: int, limit: int) -> Concepts | 
                 return None
             progress.update(total)
     return Concepts(np.concatenate(intents), np.concatenate(counts), bits, incidence.n_attributes)
+
+
+def named_attempts(context: ContextData, least: int) -> Iterator[Attempt]:
+    names, everything = context.attributes.array, np.arange(context.shape[1])
+    held, current = np.zeros(len(names), np.bool_), None
+    for closures, notes in context_attempts(context.incidence, everything, least, True):
+        for closed, (m, count, verdict) in zip(closures, notes.tolist(), strict=True):
+            attribute = None if current is None else names[m]
+            candidate = tuple(names[held & (everything < m) | (everything == m)])
+            closure = None if verdict == INFREQUENT else tuple(names[closed])
+            if verdict == INFREQUENT:
+                reason = f"infrequent: {plural(count, 'object')}, fewer than {least:,}"
+            elif verdict != ACCEPTED:
+                reason = f"adds {names[closed & ~held][0]}, which comes before {attribute}"
+            else:
+                reason = "the first intent" if current is None else "adds nothing earlier"
+            accepted = verdict == ACCEPTED
+            yield Attempt(current, attribute, candidate, closure, count, accepted, reason)
+            if accepted:
+                held, current = closed, closure

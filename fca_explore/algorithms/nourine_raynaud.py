@@ -9,9 +9,9 @@ from numpy import ndarray
 
 from fca_explore.algorithms.limits import MAX_INTENT_BYTES, Lookahead
 from fca_explore.core import bitsets
+from fca_explore.core.arrays import grown
 from fca_explore.core.concepts import Concepts, LinkedConcepts, frequent_attributes
 from fca_explore.core.errors import LimitError
-from fca_explore.core.growth import grown
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.kernels.nourine_raynaud import enter, extend_family, find_covers

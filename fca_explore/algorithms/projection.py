@@ -8,25 +8,20 @@ edges therefore come from ``algorithms.covers``, like those of any lattice.
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from functools import cached_property
 
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.algorithms.lattice_data import LatticeData, Restricted, Subcontext
+from fca_explore.algorithms.limits import mine_within_limit
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.names import unknown
 from fca_explore.kernels import classes as kernels
 from fca_explore.kernels.classes import UNMARKED
-
-
-class Neighbours(Protocol):
-    """The line diagram, built only for the methods that walk it."""
-
-    @property
-    def _children(self) -> Incidence: ...
-    @property
-    def _parents(self) -> Incidence: ...
+from fca_explore.scaling.context_data import ContextData
 
 
 @dataclass(frozen=True)
@@ -41,9 +36,9 @@ def _own_leaders(leader: ndarray) -> ndarray:
     return np.flatnonzero(leader == np.arange(len(leader)))
 
 
-def depth_first(intents: ndarray, mask: ndarray, diagram: Neighbours) -> Traversal:
+def depth_first(intents: ndarray, mask: ndarray, diagram: LatticeData) -> Traversal:
     """DFS: walk down paths, and look a new node's class up among its neighbours."""
-    down, up = diagram._children, diagram._parents
+    down, up = diagram.children, diagram.parents
     leader, visited = np.full((2, len(intents)), UNMARKED, np.int32)
     kernels.depth_first(
         intents, mask, down.indptr, down.indices, up.indptr, up.indices, leader, visited
@@ -51,16 +46,16 @@ def depth_first(intents: ndarray, mask: ndarray, diagram: Neighbours) -> Travers
     return Traversal(visited, _own_leaders(leader))
 
 
-def breadth_first(intents: ndarray, mask: ndarray, diagram: Neighbours) -> Traversal:
+def breadth_first(intents: ndarray, mask: ndarray, diagram: LatticeData) -> Traversal:
     """BFS: a node opens a class only when all its parents are marked and none is equivalent."""
-    down = diagram._children
+    down = diagram.children
     leader, queue = np.full((2, len(intents)), UNMARKED, np.int32)
-    waiting = np.diff(diagram._parents.indptr)
+    waiting = np.diff(diagram.parents.indptr)
     kernels.breadth_first(intents, mask, down.indptr, down.indices, waiting, leader, queue)
     return Traversal(queue, _own_leaders(leader))
 
 
-def leading_bits_sort(intents: ndarray, mask: ndarray, diagram: Neighbours) -> Traversal:
+def leading_bits_sort(intents: ndarray, mask: ndarray, diagram: LatticeData) -> Traversal:
     """LBS: sort on the kept bits, which makes each class one run, led by its greatest member."""
     leading = intents & mask
     order = np.lexsort(leading.T)
@@ -69,7 +64,7 @@ def leading_bits_sort(intents: ndarray, mask: ndarray, diagram: Neighbours) -> T
     return Traversal(order, np.sort(order[opens]))
 
 
-def bottom_up(intents: ndarray, mask: ndarray, diagram: Neighbours) -> Traversal:
+def bottom_up(intents: ndarray, mask: ndarray, diagram: LatticeData) -> Traversal:
     """BUS: in the filter of the concept (N', N''), delete the other attributes one by one.
 
     Where N is infrequent, an iceberg's missing bottom stands in for that concept, and its filter
@@ -87,12 +82,12 @@ def bottom_up(intents: ndarray, mask: ndarray, diagram: Neighbours) -> Traversal
     return Traversal(np.concatenate([*collapsed, nodes[::-1]]), nodes)
 
 
-def hashing(intents: ndarray, mask: ndarray, diagram: Neighbours) -> Traversal:
+def hashing(intents: ndarray, mask: ndarray, diagram: LatticeData) -> Traversal:
     """One pass that hashes the masked intents. A class's first concept is its greatest."""
     return Traversal(None, bitsets.group(intents, mask)[1])
 
 
-METHODS: dict[str, Callable[[ndarray, ndarray, Neighbours], Traversal]] = {
+METHODS: dict[str, Callable[[ndarray, ndarray, LatticeData], Traversal]] = {
     "dfs": depth_first,
     "bfs": breadth_first,
     "lbs": leading_bits_sort,
@@ -109,9 +104,43 @@ def collapse(concepts: Concepts, attributes: ndarray, representatives: ndarray) 
     return Concepts(intents, concepts.counts.take(representatives), bits, len(attributes))
 
 
-def mining_is_faster(concepts: Concepts, attributes: ndarray, incidence: Incidence) -> bool:
+def _mining_is_faster(concepts: Concepts, attributes: ndarray, incidence: Incidence) -> bool:
     """A rough comparison, in units of one hashed intent."""
     share = np.count_nonzero(concepts.position[attributes] >= 0) / max(len(concepts.bits), 1)
     # A concept survives about when the few attributes that generate it all do.
     survivors = len(concepts) * share ** (len(concepts).bit_length() / 4)
     return bool(40_000 + len(incidence.indices) / 2 + 12 * survivors < len(concepts))
+
+
+@dataclass(frozen=True, eq=False)
+class Projection(Restricted):
+    visited: ndarray | None
+
+    @cached_property
+    def correspondence(self) -> tuple[ndarray, ndarray]:
+        classes = bitsets.find(self.concepts.intents, self.intents_of(self.origin))
+        return classes, np.unique(classes, return_index=True)[1]
+
+
+def project(lattice: LatticeData, kept: ndarray, method: str = "auto") -> Projection:
+    """The projection on the ascending attributes ``kept``."""
+    if method not in (known := ("auto", *METHODS, "ctx")):
+        raise unknown("projection method", method, known)
+    concepts, source, visited = lattice.concepts, lattice.source, None
+    if method == "auto":
+        # A context that is itself still to be made is not worth making for this.
+        mining = isinstance(source, ContextData) and _mining_is_faster(
+            concepts, kept, source.incidence
+        )
+        method = "ctx" if mining else "hash"
+    if method == "ctx":
+        crosses = lattice.need_context("context to mine").incidence.take_attributes(kept)
+        result = mine_within_limit(crosses, lattice.mincount, max(len(lattice), 1))
+    else:
+        traverse = METHODS[method if len(lattice) else "hash"]
+        traversal = traverse(concepts.intents, concepts.mask(kept), lattice)
+        result, visited = collapse(concepts, kept, traversal.representatives), traversal.visited
+    names, context = lattice.attributes.take(kept), source and Subcontext(source, None, kept)
+    return Projection(
+        result, names, lattice.n_objects, lattice.threshold, context, lattice, visited
+    )

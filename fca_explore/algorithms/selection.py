@@ -2,19 +2,28 @@
 
 Two concepts are equivalent when their extents agree on the selected objects, and the least
 member of a class represents it: its intent is the class's intent. Unlike projection, selection
-does not commute with the iceberg cut. Both functions are exact only when ``mincount`` is at
-least the count that the concepts were mined at.
+does not commute with the iceberg cut. ``ideal`` and ``restrict`` are
+exact only when ``mincount`` is at least the count that the concepts were mined at.
 """
+
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.algorithms.lattice_data import LatticeData, Restricted, Subcontext
+from fca_explore.algorithms.limits import mine_within_limit
+from fca_explore.algorithms.supports import closures
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
+from fca_explore.core.threshold import Threshold, short_minsupp
+from fca_explore.core.wording import braces
 from fca_explore.kernels.extents import count_closed
 
+METHODS = ("auto", "lattice", "ctx")
 _SLICE_WORDS = 1 << 22
 
 
@@ -49,8 +58,71 @@ def shared_attributes(concepts: Concepts, incidence: Incidence, objects: ndarray
     return concepts.bits[shared] if np.count_nonzero(extent) == len(objects) else None
 
 
-def mining_is_faster(concepts: Concepts, incidence: Incidence, objects: ndarray) -> bool:
+def _mining_is_faster(concepts: Concepts, incidence: Incidence, objects: ndarray) -> bool:
     """A rough comparison, in nanoseconds: ``restrict`` reads every extent, mining every cross."""
     words = bitsets.n_words(incidence.n_objects)
     crosses = len(incidence.indices) * len(objects) / max(incidence.n_objects, 1)
     return len(concepts) * (2 * words + 2 * len(concepts.bits)) > 200_000 + 6 * crosses
+
+
+@dataclass(frozen=True, eq=False)
+class Selection(Restricted):
+    @cached_property
+    def correspondence(self) -> tuple[ndarray, ndarray]:
+        origin, moved = self.origin.concepts, self.intents_of(self.origin)
+        classes = bitsets.find(self.concepts.intents, moved)
+        # An origin intent that lost a bit on the way has an attribute that is now infrequent.
+        whole = bitsets.sizes(moved) == bitsets.sizes(origin.intents)
+        merged = np.flatnonzero(whole & (classes < 0))
+        classes[merged], classes[~whole] = closures(self.concepts, moved[merged]), -1
+        ascending = np.argsort(origin.counts, kind="stable")
+        found, first = np.unique(classes[ascending], return_index=True)
+        representatives = np.full(len(self), -1, np.int64)
+        representatives[found[found >= 0]] = ascending[first[found >= 0]]
+        return classes, representatives
+
+
+def select(lattice: LatticeData, chosen: ndarray, threshold: Threshold, method: str) -> Selection:
+    """The lattice of the objects ``chosen``."""
+    context, size = lattice.need_context("rows to select from"), len(chosen)
+    concepts, crosses, count = lattice.concepts, context.incidence, threshold.count(size)
+    if method == "lattice":
+        _need_exact(lattice, threshold, size)
+    exact = count >= lattice.mincount and method != "ctx"
+    if exact and (shared := shared_attributes(concepts, crosses, chosen)) is not None:
+        result = ideal(concepts, shared, count)
+    elif exact and (method == "lattice" or not _mining_is_faster(concepts, crosses, chosen)):
+        result = restrict(concepts, crosses, chosen, count)
+    else:
+        result = mine_within_limit(crosses.take_objects(chosen), count)
+    source = Subcontext(context, chosen, None)
+    return Selection(result, lattice.attributes, size, threshold, source, lattice)
+
+
+def select_having(lattice: LatticeData, attributes: ndarray, threshold: Threshold) -> Selection:
+    """The lattice of the objects with these attributes, from the concepts alone."""
+    index = lattice.concepts.closure(attributes)
+    if index < 0:
+        raise ValueError(
+            f"The objects with {braces(lattice.attributes.at(attributes))} are too few "
+            f"for this iceberg ({lattice.threshold}), which has no objects to mine again. "
+            "No minsupp makes this selection exact."
+        )
+    size = int(lattice.concepts.counts[index])
+    _need_exact(lattice, threshold, size)
+    result = ideal(lattice.concepts, attributes, threshold.count(size))
+    return Selection(result, lattice.attributes, size, threshold, None, lattice)
+
+
+def _need_exact(lattice: LatticeData, threshold: Threshold, size: int) -> None:
+    least = lattice.mincount
+    if threshold.count(size) < least:
+        way = (
+            f"select(..., minsupp={short_minsupp(least, size)}) would be exact."
+            if size >= least
+            else "No minsupp makes this selection exact."
+        )
+        raise ValueError(
+            f"At {threshold}, {threshold.count(size):,} of the {size:,} selected objects make "
+            f"a concept frequent, but this iceberg only has those with {least:,} or more. {way}"
+        )

@@ -1,13 +1,20 @@
 """Equal rows, irreducible objects and arrows. For attributes, pass the transposed incidence."""
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 from numpy import ndarray
 
+from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.core import bitsets
+from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.kernels.structure import down_arrows
+from fca_explore.scaling.context_data import ContextData
+
+MAX_ARROW_CELLS = 1 << 30
+_SIGNS = pd.Index(["", "↙", "↗", "↕", "×"])
 
 
 def equal_rows(incidence: Incidence) -> tuple[ndarray, ndarray]:
@@ -48,3 +55,40 @@ def irreducible(incidence: Incidence) -> ndarray:
 def arrows(incidence: Incidence) -> ndarray:
     """The matrix of g ↙ m: g lacks m, and every object with more attributes than g has m."""
     return _arrows(incidence, marked=True)[1]
+
+
+def clarified(incidence: Incidence) -> ndarray:
+    """The first of each group of equal rows."""
+    return equal_rows(incidence)[1]
+
+
+def reduced(incidence: Incidence) -> ndarray:
+    """The first of each group of equal, irreducible rows."""
+    first = clarified(incidence)
+    return first[irreducible(incidence)[first]]
+
+
+def arrow_table(context: ContextData) -> pd.DataFrame:
+    crosses = context.incidence
+    if crosses.n_objects * crosses.n_attributes > MAX_ARROW_CELLS:
+        raise LimitError(
+            f"The table of arrows would have more than {MAX_ARROW_CELLS:,} cells, the limit. "
+            "Reduce the context first: ctx.reduce() keeps all double arrows."
+        )
+    down, up = arrows(crosses), arrows(crosses.transposed)
+    codes = down.T.view(np.int8) + 2 * up.view(np.int8) + 4 * crosses.to_dense().T.view(np.int8)
+    signs = (pd.Categorical.from_codes(column, _SIGNS) for column in codes)
+    columns = dict(zip(context.attributes.all, signs, strict=True))
+    return pd.DataFrame(columns, pd.Index(context.objects.all))
+
+
+def join_irreducibles(lattice: LatticeData) -> ndarray:
+    """The concepts with exactly one lower neighbour in the whole lattice, frequent or not."""
+    if not lattice.mincount:
+        return np.flatnonzero(np.diff(lattice.children.indptr) == 1)
+    crosses = lattice.need_context("way to count infrequent lower neighbours").incidence
+    objects = crosses.take_objects(np.flatnonzero(irreducible(crosses)))
+    rows = objects.packed_rows(lattice.concepts.bits)
+    whole = rows[bitsets.sizes(rows) == np.diff(objects.indptr)]
+    found = bitsets.find(lattice.concepts.intents, whole)
+    return np.unique(found[found >= 0])

@@ -24,7 +24,7 @@ Weigh = Callable[[ndarray], ndarray]
 
 
 @dataclass(frozen=True)
-class Level:
+class TitanicLevel:
     """The candidates of one size, weighed, and the closures of the frequent keys among them."""
 
     candidates: ndarray
@@ -51,7 +51,7 @@ def titanic_levels(
     empty_weight: ndarray,
     increasing: bool = False,
     threshold: Any = None,
-) -> Iterator[Level]:
+) -> Iterator[TitanicLevel]:
     """Algorithm 5: the levels from size 0 up, with one ``weigh`` call for each but the first.
 
     ``empty_weight`` has one element. A set is infrequent if its weight is past ``threshold``;
@@ -89,7 +89,7 @@ def titanic_levels(
             n_weighed += len(candidates)
             progress.update(n_weighed)
             # Proposition 4: the closure has the items that leave the weight as it is.
-            yield Level(*level, closures=bitsets.pack(derived == key_weights[:, None]))
+            yield TitanicLevel(*level, closures=bitsets.pack(derived == key_weights[:, None]))
 
 
 def _scalar(value: Any, weights: ndarray) -> Any:

@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from fca_explore.algorithms.limits import Lookahead
 from fca_explore.algorithms.supports import transposed
-from fca_explore.algorithms.titanic import Level, Weigh, titanic_levels
+from fca_explore.algorithms.titanic import TitanicLevel, Weigh, titanic_levels
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
 from fca_explore.core.incidence import Incidence
@@ -37,7 +37,9 @@ def count_rows(candidates: ndarray, rows: ndarray, weights: ndarray | None = Non
     return counts
 
 
-def support_levels(n_items: int, n_objects: int, weigh: Weigh, mincount: int) -> Iterator[Level]:
+def support_levels(
+    n_items: int, n_objects: int, weigh: Weigh, mincount: int
+) -> Iterator[TitanicLevel]:
     """The levels, with counts as weights. The empty set needs no pass."""
     dtype = np.min_scalar_type(n_objects)
     total = np.full(1, n_objects, dtype)

@@ -2,16 +2,14 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.api.display import plural
+from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.core import bitsets
-
-if TYPE_CHECKING:
-    from fca_explore.api.concept_order import ConceptOrder
+from fca_explore.core.threshold import support
+from fca_explore.core.wording import braces, percent, plural
 
 
 class Concept:
@@ -29,7 +27,7 @@ class Concept:
 
     def __init__(
         self,
-        lattice: ConceptOrder,
+        lattice: LatticeData,
         index: int,
         block: Callable[[], dict[int, tuple[str, ...]]] | None = None,
     ) -> None:
@@ -43,68 +41,65 @@ class Concept:
 
     @cached_property
     def _intent(self) -> ndarray:
-        return self._lattice._concepts.attributes_of(self._row)
-
-    @property
-    def _row(self) -> ndarray:
-        return self._lattice._concepts.intents[self._index]
+        concepts = self._lattice.concepts
+        return concepts.attributes_of(concepts.intents[self._index])
 
     @property
     def intent(self) -> tuple[str, ...]:
         """The attributes, in the context's order."""
         if self._block:
             return self._block()[self._index]
-        return self._lattice._attributes.at(self._intent)
+        return self._lattice.attributes.at(self._intent)
 
     @property
     def extent(self) -> tuple[str, ...]:
         """The objects, in the context's order."""
-        context = self._lattice._need_context("extents")
-        return context._objects.at(context._incidence.extent(self._intent))
+        context = self._lattice.need_context("extents")
+        return context.objects.at(context.incidence.extent(self._intent))
 
     def rows(self, limit: int | None = None) -> pd.DataFrame:
         """The extent's rows of the many-valued table or, without one, each object's attributes."""
-        context = self._lattice._need_context("rows")
-        return context._rows(context._incidence.extent(self._intent)[:limit])
+        context = self._lattice.need_context("rows")
+        return context.rows(context.incidence.extent(self._intent)[:limit])
 
     @property
     def count(self) -> int:
         """The number of objects in the extent."""
-        return int(self._lattice._concepts.counts[self._index])
+        return int(self._lattice.concepts.counts[self._index])
 
     @property
     def support(self) -> float:
         """The extent's share of all objects; 1 if there are no objects."""
-        total = self._lattice.n_objects
-        return self.count / total if total else 1.0
+        return support(self.count, self._lattice.n_objects)
 
     @property
     def parents(self) -> tuple[Concept, ...]:
         """The upper neighbours."""
-        return self._views(self._lattice._parents.row(self._index))
+        return self._views(self._lattice.parents.row(self._index))
 
     @property
     def children(self) -> tuple[Concept, ...]:
         """The lower neighbours that are in the lattice."""
-        return self._views(self._lattice._children.row(self._index))
+        return self._views(self._lattice.children.row(self._index))
 
     def _views(self, indices: ndarray) -> tuple[Concept, ...]:
         return tuple(Concept(self._lattice, index) for index in indices.tolist())
 
-    def _row_of(self, other: Concept) -> ndarray:
-        return self._lattice._concepts.intents[self._lattice.index(other)]
+    def _indices(self, other: Concept) -> list[int]:
+        return [self._index, index_in(self._lattice, other)]
 
     def __le__(self, other: Concept) -> bool:
-        return bool(bitsets.containing(self._row[None], self._row_of(other))[0])
+        own, others = self._lattice.concepts.intents[self._indices(other)]
+        return bool(bitsets.containing(own[None], others)[0])
 
     def __lt__(self, other: Concept) -> bool:
         return self <= other and self.count < other.count
 
     def __and__(self, other: Concept) -> Concept:
-        return self._lattice.meet(self, other)
+        return Concept(self._lattice, self._lattice.meet(self._indices(other)))
 
     def __or__(self, other: Concept) -> Concept:
-        return self._lattice.join(self, other)
+        return Concept(self._lattice, self._lattice.join(self._indices(other)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Concept) and self._identity == other._identity
@@ -117,5 +112,17 @@ class Concept:
         return frozenset(self.intent), self.count
 
     def __repr__(self) -> str:
-        intent = ", ".join(self.intent)
-        return f"<Concept {{{intent}}}: {plural(self.count, 'object')}, {self.support:.2%}>"
+        size = f"{plural(self.count, 'object')}, {percent(self.support, 2)}"
+        return f"<Concept {braces(self.intent)}: {size}>"
+
+
+def index_in(lattice: LatticeData, concept: Concept) -> int:
+    """The place of a concept, which may come from another lattice of the same data."""
+    if not isinstance(concept, Concept):
+        raise ValueError(f"Expected a Concept, not {concept!r}. Look one up with lat.concept.")
+    if concept._lattice is lattice:
+        return concept.index
+    index = lattice.closure(lattice.attributes.locate(concept.intent))
+    if Concept(lattice, index) != concept:
+        raise ValueError(f"{concept} is not in this lattice.")
+    return index

@@ -1,18 +1,38 @@
 """The public context class."""
 
+import os
+from collections.abc import Iterable, Iterator
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+lazy from scipy.sparse import csr_array
+
+from fca_explore.algorithms import apposition, structure
 from fca_explore.algorithms.catalogue import ALGORITHMS
+from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.limits import concept_limit, largest_iceberg, mine_within_limit
-from fca_explore.api.context_algebra import ContextAlgebra
-from fca_explore.api.context_io import ContextIO
-from fca_explore.api.context_rules import ContextRules
-from fca_explore.api.context_theory import ContextTheory
-from fca_explore.api.context_traces import ContextTraces
+from fca_explore.algorithms.next_closure import named_attempts
+from fca_explore.algorithms.titanic_lattice import count_rows, support_levels
 from fca_explore.api.lattice import Lattice
-from fca_explore.core.names import unknown
-from fca_explore.core.threshold import Threshold
+from fca_explore.api.rules import Rules
+from fca_explore.api.scales import checked_scales
+from fca_explore.api.titanic_result import TitanicResult
+from fca_explore.core.conditions import callers_variables
+from fca_explore.core.names import Attributes, Names, OneOrMore, unknown
+from fca_explore.core.threshold import Threshold, support
+from fca_explore.core.traces import Attempt
+from fca_explore.formats import preview, writing
+from fca_explore.formats.source import Parts
+from fca_explore.rules.canonical import canonical_basis
+from fca_explore.rules.implications import counted, locate_pairs, name_pairs
+from fca_explore.rules.sources import ContextSource
+from fca_explore.scaling import contexts
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.scales import Scales
 
 
-class Context(ContextIO, ContextRules, ContextTraces, ContextTheory, ContextAlgebra):
+class Context:
     """A formal context: objects, attributes, and which object has which attribute.
 
     Args:
@@ -24,6 +44,125 @@ class Context(ContextIO, ContextRules, ContextTraces, ContextTheory, ContextAlge
     >>> fca.Context([[1, 1], [1, 0]], ["duck", "hen"], ["bird", "swims"])
     <Context: 2 objects, 2 attributes, 3 crosses>
     """
+
+    def __init__(
+        self,
+        matrix: Any,
+        objects: Iterable[Any] | None = None,
+        attributes: Iterable[Any] | None = None,
+    ) -> None:
+        self._data = contexts.from_matrix(matrix, objects, attributes)
+
+    @classmethod
+    def _of(cls, data: ContextData) -> Self:
+        context = cls.__new__(cls)
+        context._data = data
+        return context
+
+    def _like(self, data: ContextData) -> Context:
+        return self if data is self._data else self._of(data)
+
+    @classmethod
+    def from_dataframe(
+        cls, frame: Any, scales: Any = None, *, objects: str | bool | None = None
+    ) -> Self:
+        """Scale a many-valued table: a pandas or polars DataFrame, or an Arrow table.
+
+        Args:
+            frame: One row per object.
+            scales: A scale for all columns, or a dict with one for some, or another context's
+                ``scales``. By default a yes/no column is one attribute, words and a few whole
+                numbers are nominal, and other numbers and dates are cut into about four bins.
+            objects: The column that names the objects, or False for none. By
+                default a ``name`` or ``id`` column does, or else the index.
+
+        >>> import pandas as pd
+        >>> table = pd.DataFrame({"name": ["duck", "cat"], "legs": [2, 4], "swims": ["yes", "no"]})
+        >>> fca.Context.from_dataframe(table).intension("duck")
+        ('legs: 2', 'swims')
+        """
+        return cls._of(contexts.from_frame(frame, checked_scales(scales), objects))
+
+    @classmethod
+    def from_transactions(cls, baskets: Iterable[Iterable[Any]]) -> Self:
+        """One object for each basket, and one attribute for each item, as they first appear.
+
+        The baskets are read once. The keys of a dict, or the index of a Series, name them.
+
+        >>> fca.Context.from_transactions([["tea", "milk", "tea"], [], ["milk"]])
+        <Context: 3 objects, 2 attributes, 3 crosses>
+        """
+        return cls._of(contexts.from_baskets(baskets))
+
+    # What it holds
+
+    @property
+    def objects(self) -> tuple[str, ...]:
+        """The object names, in the input's order."""
+        return self._data.objects.all
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The attribute names, in the input's order."""
+        return self._data.attributes.all
+
+    @property
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        """The attributes that each column of the many-valued table was scaled to."""
+        return self._data.attributes.names_by_column()
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of objects and of attributes."""
+        return self._data.shape
+
+    @property
+    def n_crosses(self) -> int:
+        """The number of pairs (object, attribute) in the relation."""
+        return len(self._data.incidence.indices)
+
+    @property
+    def attribute_counts(self) -> pd.Series:
+        """For each attribute, the number of objects that have it."""
+        return pd.Series(self._data.incidence.counts, self.attributes, name="count", copy=True)
+
+    @property
+    def table(self) -> pd.DataFrame | None:
+        """A copy of the many-valued table, where there is one."""
+        return None if self._data.table is None else self._data.table.copy(deep=False)
+
+    @property
+    def scales(self) -> Scales | None:
+        """How each column of the table was scaled, where there is a table."""
+        scales = self._data.scales
+        return None if scales is None else scales.restrict(self.attributes, self._data.table)
+
+    # The derivation operators
+
+    def extension(self, attributes: OneOrMore) -> tuple[str, ...]:
+        """The objects that have all of ``attributes``.
+
+        >>> ctx = fca.Context([[1, 1], [1, 0]], ["duck", "hen"], ["bird", "swims"])
+        >>> ctx.extension(["bird", "swims"])
+        ('duck',)
+        """
+        return self._data.objects.at(self._data.extent(attributes))
+
+    def intension(self, objects: OneOrMore) -> tuple[str, ...]:
+        """The attributes that all of ``objects`` share."""
+        data = self._data
+        return data.attributes.at(data.incidence.intent(data.objects.locate(objects)))
+
+    def closure(self, attributes: OneOrMore) -> tuple[str, ...]:
+        """All attributes that the objects with ``attributes`` share."""
+        data = self._data
+        return data.attributes.at(data.incidence.intent(data.extent(attributes)))
+
+    def support(self, attributes: OneOrMore) -> float:
+        """The share of the objects that have all of ``attributes``; 1 if there are no objects."""
+        return support(len(self._data.extent(attributes)), self.shape[0])
+
+    # Lattices and rules
 
     def lattice(
         self,
@@ -48,11 +187,9 @@ class Context(ContextIO, ContextRules, ContextTraces, ContextTheory, ContextAlge
         """
         if algorithm not in ALGORITHMS:
             raise unknown("algorithm", algorithm, ALGORITHMS)
-        threshold, n_objects = Threshold.parse(minsupp, mincount), self.shape[0]
-        concepts = mine_within_limit(
-            self._incidence, threshold.count(n_objects), max_concepts, ALGORITHMS[algorithm]
-        )
-        return Lattice(concepts, self._attributes, n_objects, threshold, self)
+        threshold = Threshold.parse(minsupp, mincount)
+        mined = LatticeData.mined(self._data, threshold, max_concepts, ALGORITHMS[algorithm])
+        return Lattice(mined, self._like)
 
     def largest_iceberg(self, max_concepts: int) -> Lattice:
         """The iceberg with the lowest threshold that has at most ``max_concepts`` concepts.
@@ -60,5 +197,213 @@ class Context(ContextIO, ContextRules, ContextTraces, ContextTheory, ContextAlge
         >>> fca.datasets.load("mushroom").largest_iceberg(7).mincount
         6825
         """
-        count, concepts = largest_iceberg(self._incidence, concept_limit(0, max_concepts))
-        return Lattice(concepts, self._attributes, self.shape[0], Threshold(fixed=count), self)
+        data = self._data
+        count, concepts = largest_iceberg(data.incidence, concept_limit(0, max_concepts))
+        found = LatticeData(concepts, data.attributes, data.shape[0], Threshold(fixed=count), data)
+        return Lattice(found, self._like)
+
+    def canonical_basis(
+        self, *, max_rules: int | None = None, max_concepts: int | None = None
+    ) -> Rules:
+        """The Duquenne-Guigues basis: the fewest implications from which all valid ones follow.
+
+        It is computed from the whole lattice. For the frequent part alone, use
+        ``ctx.lattice(minsupp=...).canonical_basis()``.
+
+        >>> fca.Context([[1, 0]], attributes="ab").canonical_basis()
+        <Rules: 1 rule>
+        {} -> {a}  (support 100.00%, confidence 100.00%)
+        """
+        concepts = mine_within_limit(self._data.incidence, 0, max_concepts)
+        return Rules(canonical_basis(concepts, self.shape[0], max_rules), ContextSource(self._data))
+
+    def check(self, rules: Iterable[Any]) -> Rules:
+        """Any rules, or pairs (premise, conclusion), with their measures in this context.
+
+        >>> ctx = fca.Context([[1, 1], [1, 0]], ["duck", "hen"], ["bird", "swims"])
+        >>> [rule.confidence for rule in ctx.check([("swims", "bird"), ("bird", "swims")])]
+        [1.0, 0.5]
+        """
+        sides = locate_pairs(name_pairs(rules), self._data.attributes)
+        return Rules(counted(*sides, self._data.incidence), ContextSource(self._data))
+
+    def titanic(
+        self, minsupp: float | None = None, *, mincount: int | None = None
+    ) -> TitanicResult:
+        """TITANIC as the paper runs it, with its keys, passes and ``trace``. Weights are counts.
+
+        >>> ctx = fca.datasets.load("ten_mushrooms")
+        >>> ctx.project(ctx.attributes[:5]).titanic()
+        <TITANIC: 12 closed sets, 14 keys, 19 sets weighed in 3 passes>
+        """
+        n_objects, n_attributes = self.shape
+        least = Threshold.parse(minsupp, mincount).count(n_objects)
+        rows = self._data.incidence.packed_rows(np.arange(n_attributes))
+        levels = list(
+            support_levels(n_attributes, n_objects, lambda sets: count_rows(sets, rows), least)
+        )
+        items = self._data.attributes.array
+        return TitanicResult(items, levels, len(levels) - 1, self._of, n_objects)
+
+    def next_closure_trace(
+        self, minsupp: float | None = None, *, mincount: int | None = None
+    ) -> Iterator[Attempt]:
+        """Next-Closure's attempts, lazily. The accepted closures are the intents in lectic order.
+
+        >>> ctx = fca.Context([[1, 1], [1, 0], [0, 0]], attributes="ab")
+        >>> [(step.attribute, step.closure, step.accepted) for step in ctx.next_closure_trace()]
+        [(None, (), True), ('b', ('a', 'b'), False), ('a', ('a',), True), ('b', ('a', 'b'), True)]
+        """
+        return named_attempts(self._data, Threshold.parse(minsupp, mincount).count(self.shape[0]))
+
+    # Other contexts
+
+    def subcontext(
+        self, objects: OneOrMore | None = None, attributes: OneOrMore | None = None
+    ) -> Self:
+        """Only these objects, and these attributes or columns, in the context's order.
+
+        >>> fca.datasets.load("mushroom").subcontext(attributes=["class", "bruises"]).shape
+        (8416, 4)
+        """
+        data = self._data
+        rows = None if objects is None else data.objects.locate(objects)
+        kept = None if attributes is None else data.attributes.locate_with_columns(attributes)
+        return self._of(data.take(rows, kept))
+
+    def project(self, attributes: OneOrMore) -> Self:
+        """The subcontext of these attributes or columns."""
+        return self.subcontext(attributes=attributes)
+
+    def select(
+        self,
+        where: str | None = None,
+        *,
+        objects: OneOrMore | None = None,
+        having: OneOrMore | None = None,
+    ) -> Self:
+        """The subcontext of the objects that meet every criterion; see ``Lattice.select``."""
+        chosen = self._data.selected(where, objects, having, callers_variables())
+        return self._of(self._data.take(chosen, None))
+
+    def rescale(self, scales: Any) -> Self:
+        """This context with other scales for some columns. All other attributes stay.
+
+        >>> fca.datasets.load("zoo").rescale({"hair": "dichotomic"}).columns["hair"]
+        ('hair: yes', 'hair: no')
+        """
+        return self._of(contexts.rescaled(self._data, checked_scales(scales)))
+
+    def dual(self) -> Self:
+        """Objects and attributes exchanged. Its lattice is this one's, upside down."""
+        crosses = self._data.incidence.transposed
+        return self._of(ContextData(crosses, Names(self.attributes), Attributes(self.objects)))
+
+    def appose(self, other: Context) -> Self:
+        """The two tables side by side, with objects matched by name.
+
+        An attribute that both have, with the same crosses, appears once.
+
+        >>> birds = fca.Context([[1], [0]], ["duck", "cat"], ["bird"])
+        >>> birds.appose(fca.Context([[1], [0]], ["cat", "duck"], ["purrs"])).intension("cat")
+        ('purrs',)
+        """
+        return self._of(apposition.appose(self._data, other._data))
+
+    def subpose(self, other: Context) -> Self:
+        """The other table below this one, with attributes matched by name.
+
+        Every row stays an object of its own; a second ``duck`` becomes ``duck (2)``.
+        """
+        return self._of(apposition.subpose(self._data, other._data))
+
+    # Structure
+
+    def clarify(self, *, objects: bool = True, attributes: bool = True) -> Self:
+        """Only the first of objects with equal rows, and of attributes with equal columns.
+
+        The lattice keeps its shape. Supports change, unless ``objects=False``.
+
+        >>> fca.datasets.load("mushroom").clarify(attributes=False).shape
+        (8124, 119)
+        """
+        crosses = self._data.incidence
+        rows = structure.clarified(crosses) if objects else None
+        kept = structure.clarified(crosses.transposed) if attributes else None
+        return self._of(self._data.take(rows, kept))
+
+    def reduce(self, *, objects: bool = True, attributes: bool = True) -> Self:
+        """The smallest subcontext whose lattice has the same shape: clarified, and irreducible.
+
+        >>> ctx = fca.Context([[1, 0], [0, 1], [0, 0]], ["hen", "carp", "cat"], ["flies", "swims"])
+        >>> ctx.reduce().objects
+        ('hen', 'carp')
+        """
+        crosses = self._data.incidence
+        rows = structure.reduced(crosses) if objects else None
+        kept = structure.reduced(crosses.transposed) if attributes else None
+        return self._of(self._data.take(rows, kept))
+
+    @property
+    def irreducible_objects(self) -> tuple[str, ...]:
+        """The objects whose row is not the intersection of rows that properly contain it."""
+        return self._data.objects.at(np.flatnonzero(structure.irreducible(self._data.incidence)))
+
+    @property
+    def irreducible_attributes(self) -> tuple[str, ...]:
+        """The attributes whose column is not the intersection of larger columns."""
+        found = structure.irreducible(self._data.incidence.transposed)
+        return self._data.attributes.at(np.flatnonzero(found))
+
+    def arrow_relations(self) -> pd.DataFrame:
+        """The cross table with ``×`` for a cross, and ``↙``, ``↗`` or both (``↕``) in the gaps.
+
+        g ↙ m: g lacks m, but every object whose row properly contains g's has it.
+        g ↗ m: g lacks m, but has every attribute whose column properly contains m's.
+
+        >>> fca.Context([[0, 0], [1, 0]], ["g", "h"], ["m", "n"]).arrow_relations()
+           m  n
+        g  ↕
+        h  ×  ↕
+        """
+        return structure.arrow_table(self._data)
+
+    # Export
+
+    def to_dataframe(self) -> pd.DataFrame:
+        """The boolean cross table."""
+        labels = pd.Index(self.objects), pd.Index(self.attributes)
+        return pd.DataFrame(self._data.incidence.to_dense(), *labels)
+
+    def to_sparse(self) -> csr_array:
+        """The cross table as a scipy CSR array."""
+        return self._data.incidence.to_sparse().copy()
+
+    def write(
+        self, path: str | os.PathLike[str], format: str | None = None, *, names: bool = True
+    ) -> None:
+        """Write the cross table, or refuse if it would not read back the same.
+
+        Args:
+            path: Ends in .cxt, .cex, .csv, .tsv, .dat (FIMI), .json, .xlsx or .tex.
+            format: One of those, for a path that ends otherwise.
+            names: False writes numbers from 0 for all names, as FIMI needs.
+        """
+        parts = Parts(self._data.incidence, self.objects, self.attributes)
+        writing.write(parts, path, format, names)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Context)
+            and self._data.incidence == other._data.incidence
+            and (self.attributes, self.objects) == (other.attributes, other.objects)
+        )
+
+    def __hash__(self) -> int:
+        return hash((self.shape, self.n_crosses))
+
+    def __repr__(self) -> str:
+        return f"<Context: {self._data}>"
+
+    def _repr_html_(self) -> str:
+        return preview.cross_table(self._data)

@@ -4,42 +4,31 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy import ndarray
 
 from fca_explore.algorithms.limits import size_limit
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context
-from fca_explore.api.rule import RuleSource
 from fca_explore.api.rules import Rules
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
-from fca_explore.core.names import Attributes, Names, unknown
+from fca_explore.core.names import Names, unknown
 from fca_explore.core.threshold import fraction
 from fca_explore.rules import dependencies
-from fca_explore.rules.dependencies import Relation
 from fca_explore.rules.dependencies_titanic import titanic_dependencies
+from fca_explore.rules.sources import TableSource
 from fca_explore.rules.table import UNKNOWN, RuleTable
+from fca_explore.scaling.context_data import ContextData
 
 MAX_RESULTS = 10_000_000
 _ALGORITHMS = ("auto", "titanic")
-_MISSING = ("equal", "distinct")
 
 
-class _Table(RuleSource):
-    """A table whose columns are the attributes of rules."""
-
-    def __init__(self, data: Any, missing: str) -> None:
-        if missing not in _MISSING:
-            raise unknown("way to compare missing values", missing, _MISSING)
-        if not isinstance(data, pd.DataFrame):
-            context = as_context(data)
-            data = context.to_dataframe() if context.table is None else context.table
-        super().__init__(Attributes(tuple(data.columns)))
-        self.frame, self.relation = data.copy(), Relation.of(data, missing == "equal")
-
-    def exceptions(self, premise: ndarray, conclusion: ndarray, limit: int | None) -> pd.DataFrame:
-        return self.frame.iloc[self.relation.exceptions(premise, conclusion)[:limit]]
+def _source(data: Any, missing: str) -> TableSource:
+    if not isinstance(data, pd.DataFrame):
+        context = as_context(data)
+        data = context.to_dataframe() if context.table is None else context.table
+    return TableSource(data, missing)
 
 
 def _limit(max_results: Any) -> int:
@@ -91,7 +80,7 @@ def functional_dependencies(
             "TITANIC finds exact dependencies only, since g3 is no weight function. "
             "Leave out algorithm= or max_error=."
         )
-    source = _Table(table, missing)
+    source = _source(table, missing)
     relation, n_rows = source.relation, source.relation.n_rows
     if algorithm == "titanic":
         found = titanic_dependencies(relation, limit)
@@ -116,7 +105,7 @@ def candidate_keys(
     >>> fca.candidate_keys(pd.DataFrame({"day": [1, 1, 2], "room": [7, 8, 7], "talk": [1, 2, 3]}))
     [('talk',), ('day', 'room')]
     """
-    source, limit = _Table(table, missing), _limit(max_results)
+    source, limit = _source(table, missing), _limit(max_results)
     keys = _within(dependencies.minimal_keys(source.relation, limit), limit, "candidate keys")
     return source.attributes.tuples(keys)
 
@@ -139,9 +128,10 @@ def dependency_lattice(
     >>> lat.intents, lat.concept("town").extent
     ([(), ('town',), ('zip', 'town')], ('0 ~ 1',))
     """
-    source, limit = _Table(table, missing), _limit(max_results)
+    source, limit = _source(table, missing), _limit(max_results)
     found = dependencies.irreducible_agree_sets(source.relation, limit)
     agreeing, pairs = _within(found, limit, "dependencies or maximal non-dependencies")
     labels = (source.frame.index[side] for side in pairs.T)
     objects = Names([f"{first} ~ {second}" for first, second in zip(*labels, strict=True)])
-    return Context._of(agreeing, objects, source.attributes).lattice(max_concepts=max_concepts)
+    context = Context._of(ContextData(agreeing, objects, source.attributes))
+    return context.lattice(max_concepts=max_concepts)

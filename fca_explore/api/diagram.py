@@ -1,49 +1,34 @@
-"""The public diagram class."""
+"""The public diagram class, and the style that every way of drawing takes."""
 
-import math
 import os
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, TypedDict
 
 import numpy as np
+import pandas as pd
 from numpy import ndarray
+lazy import graphviz
+lazy from matplotlib import pyplot
+lazy from matplotlib.axes import Axes
 
 from fca_explore.api.concept import Concept
-from fca_explore.api.concept_order import read_only
-from fca_explore.api.rule import LatticeSource
 from fca_explore.api.rules import Rules
+from fca_explore.core.arrays import read_only
 from fca_explore.core.files import atomic_path
-from fca_explore.diagram import dot, html, svg, tikz
+from fca_explore.core.names import unknown
 from fca_explore.diagram.compose import compose
-from fca_explore.diagram.drawing import Drawing
 from fca_explore.diagram.scene import Scene
+from fca_explore.diagram.views.options import DrawOptions, PerConcept, checked_point
+from fca_explore.diagram.views.shown import Shown
+from fca_explore.diagram.writers import dot, html, svg, tikz
 from fca_explore.rules.luxenburger import luxenburger_basis
+from fca_explore.rules.sources import LatticeSource
+lazy from fca_explore.diagram.writers import figure
 
 if TYPE_CHECKING:
-    import graphviz
-    from matplotlib.axes import Axes
-
     from fca_explore.api.lattice import Lattice
-
-_FARTHEST = 1e6
-
-
-def checked_point(point: Any) -> tuple[float, float]:
-    try:
-        x, y = map(float, point)
-    except TypeError, ValueError:
-        x = y = math.nan
-    if not (abs(x) < _FARTHEST and abs(y) < _FARTHEST):
-        raise ValueError(f"A place is two numbers of pixels, such as (120, 80), not {point!r}.")
-    return x, y
-
-
-class Layers(NamedTuple):
-    """What only a nested diagram has."""
-
-    attributes: tuple[tuple[str, ...], ...]
-    implications: Rules
 
 
 class Diagram:
@@ -60,12 +45,10 @@ class Diagram:
     MAX_CONCEPTS = 2000
     """The most nodes that one diagram takes."""
 
-    def __init__(
-        self, lattice: Any, drawing: Drawing, concepts: ndarray, nesting: Layers | None = None
-    ) -> None:
-        """Users get diagrams from ``Lattice.draw``. ``concepts`` is each node's, or its closure."""
-        self._lattice, self._drawing = lattice, drawing
-        self._concepts, self._nesting = concepts, nesting
+    def __init__(self, lattice: Lattice, shown: Shown) -> None:
+        """Users get diagrams from ``Lattice.draw``."""
+        self._lattice, self._source = lattice, LatticeSource(lattice._data)
+        self._drawing, self._concepts, self._nesting = shown
 
     @property
     def lattice(self) -> Lattice:
@@ -106,7 +89,7 @@ class Diagram:
                 "Only a nested diagram has unrealised cells: use lat.draw_nested(). "
                 "For all implications use lat.canonical_basis()."
             )
-        return self._nesting.implications
+        return Rules(self._nesting.implications, self._source)
 
     @property
     def layers(self) -> tuple[tuple[str, ...], ...]:
@@ -116,11 +99,11 @@ class Diagram:
     @cached_property
     def arrows(self) -> Rules:
         """The rules that are drawn as arrows."""
-        lattice = self._lattice
+        lattice = self._source.lattice
         ends = np.array([arrow[:2] for arrow in self._drawing.content.arrows], np.int64)
         edges = self._concepts[ends.reshape(-1, 2)]
-        table = luxenburger_basis(lattice._concepts, edges, 0, lattice.n_objects)
-        return Rules(table, LatticeSource(lattice))
+        table = luxenburger_basis(lattice.concepts, edges, 0, lattice.n_objects)
+        return Rules(table, self._source)
 
     @cached_property
     def _nodes(self) -> dict[str, int]:
@@ -155,7 +138,7 @@ class Diagram:
         In a nested diagram the node takes its outer box along.
         """
         drawing = self._drawing.moved(self._node(key), *checked_point((x, y)))
-        return Diagram(self._lattice, drawing, self._concepts, self._nesting)
+        return Diagram(self._lattice, Shown(drawing, self._concepts, self._nesting))
 
     @cached_property
     def _scene(self) -> Scene:
@@ -183,11 +166,7 @@ class Diagram:
 
     def plot(self, ax: Axes | None = None) -> Axes:
         """Draw on matplotlib axes, in the coordinates of ``positions``; text scales with them."""
-        from fca_explore.diagram import figure
-
         if ax is None:
-            from matplotlib import pyplot
-
             ax = pyplot.figure(figsize=figure.inches(self._scene)).add_axes((0, 0, 1, 1))
         figure.plot(self._scene, ax)
         return ax
@@ -195,8 +174,6 @@ class Diagram:
     def to_bytes(self, format: str) -> bytes:
         """The content of a file in one of ``Diagram.FORMATS``."""
         if format in ("png", "pdf"):
-            from fca_explore.diagram import figure
-
             return figure.write(self._scene, format)
         writers = {
             "svg": self.to_svg,
@@ -226,3 +203,61 @@ class Diagram:
 
     def __repr__(self) -> str:
         return f"<Diagram: {self._drawing.content.description}>"
+
+
+class Style(TypedDict, total=False):
+    """See ``Lattice.draw``."""
+
+    layout: str
+    height: str
+    supports: bool | str | None
+    objects: bool | None
+    size: str | None
+    color: Any
+    palette: Mapping[Any, str] | None
+    labels: Any
+    max_names: int
+    key: bool
+    previous: Diagram | None
+    pinned: Mapping[str, tuple[float, float]] | None
+
+
+def draw_options(lattice: Lattice, style: Style) -> DrawOptions:
+    """The style in the terms of the views, which know concepts by their indices."""
+    given: dict[str, Any] = dict(style)
+    if wrong := sorted(given.keys() - Style.__optional_keys__):
+        raise unknown("drawing option", wrong[0], sorted(Style.__optional_keys__))
+    if not isinstance(previous := style.get("previous"), Diagram | None):
+        raise ValueError(f"previous is an earlier Diagram, not {previous!r}.")
+    given["previous"] = previous and previous._drawing
+    if not isinstance(style.get("color"), str | None):
+        given["color"] = _per_concept(lattice, style["color"], "color")
+    if style.get("labels") is not None:
+        given["labels"] = _per_concept(lattice, style["labels"], "labels")
+    return DrawOptions(Diagram.MAX_CONCEPTS, **given)
+
+
+def _per_concept(lattice: Lattice, given: Any, option: str) -> PerConcept:
+    """From a function, a dict or a sequence."""
+    if callable(given):
+        return PerConcept(lambda index, _: given(lattice[index]))
+    if isinstance(given, Mapping):
+        named = {concept_index(lattice, k): v for k, v in given.items() if not isinstance(k, str)}
+        return PerConcept(lambda index, key: named.get(index, given.get(key)))
+    every = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else None
+    if every is None or len(every) != len(lattice):
+        raise ValueError(
+            f"{option} needs a value for each of the {len(lattice):,} concepts, in the "
+            "lattice's order; or a dict by concept, or a function of the concept."
+        )
+    if isinstance(given, pd.Series) and set(given.index) == set(range(len(lattice))):
+        every = list(given.sort_index())  # a sorted column of to_dataframe()
+    title = str(given.name or "") if isinstance(given, pd.Series) else ""
+    return PerConcept(lambda index, _: every[index], title)
+
+
+def concept_index(lattice: Lattice, named: Any) -> int:
+    """The index of a concept given as itself, by attributes, or by index."""
+    if isinstance(named, Concept):
+        return lattice.index(named)
+    return (lattice.concept(named) if isinstance(named, Iterable) else lattice[named]).index

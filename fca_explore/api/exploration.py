@@ -1,6 +1,7 @@
 """Attribute exploration: the implications of a domain, from questions to an expert."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
@@ -8,18 +9,35 @@ from typing import Any
 import numpy as np
 
 from fca_explore.api.context import Context
-from fca_explore.api.display import plural
-from fca_explore.api.exploration_dialogue import Dialogue
-from fca_explore.api.exploration_questions import Example, Question, context_of, expert_from
-from fca_explore.core.names import distinct
-from fca_explore.core.progress import Progress
+from fca_explore.api.reading import as_context
+from fca_explore.api.rules import Rules
+from fca_explore.core.names import OneOrMore, as_names
+from fca_explore.core.wording import plural
 from fca_explore.formats import exploration_file
-from fca_explore.formats.exploration_file import Autosave, Record
+from fca_explore.formats.exploration_file import Autosave
+from fca_explore.rules.dialogue import Answer, Dialogue, Question, context_of
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.tables import is_table
 
-Expert = Context | Callable[[Question], Any]
+type Expert = Context | Callable[[Question], Any]
 
 
-class Exploration(Dialogue):
+def _first_examples(start: Any) -> ContextData:
+    if isinstance(start, Context | os.PathLike) or is_table(start):
+        return as_context(start)._data
+    if isinstance(start, str) or not isinstance(start, Iterable):
+        raise ValueError(
+            f"Start from a list of attributes or a Context, not {start!r:.60}. For a file use "
+            "fca.read_context, or fca.Exploration.load if it is a saved exploration."
+        )
+    names = sorted(as_names(start)) if isinstance(start, set | frozenset) else as_names(start)
+    for name, count in Counter(names).items():
+        if count > 1:
+            raise ValueError(f"The attribute {name!r} occurs {count} times. Give each once.")
+    return context_of([], names)
+
+
+class Exploration:
     """An attribute exploration, one question at a time.
 
     Args:
@@ -43,21 +61,93 @@ class Exploration(Dialogue):
     def __init__(
         self, start: Any, background: Iterable[Any] = (), path: str | os.PathLike[str] | None = None
     ) -> None:
-        super().__init__(start, background)
+        self._dialogue = Dialogue(_first_examples(start), background)
         self._file: Autosave | None = None
         self._listeners: list[Callable[[], object]] = []
         if path is not None:
             file = Autosave(path)
             if file.content is None:
-                file.write(self._encoded())
+                file.write(exploration_file.encode(self._dialogue))
             else:
-                self._resume(exploration_file.decode(file.content, file.path), file.path)
+                exploration_file.resume(
+                    self._dialogue, exploration_file.decode(file.content, file.path), file.path
+                )
             self._file = file
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The attributes explored."""
+        return self._dialogue.attributes
+
+    @property
+    def question(self) -> Question | None:
+        """The open question; None when the exploration is finished."""
+        return self._dialogue.question
+
+    @property
+    def done(self) -> bool:
+        """Whether every implication now either follows from the known ones or is refuted."""
+        return self.question is None
+
+    @property
+    def answers(self) -> tuple[Answer, ...]:
+        """The answers so far, each with its ``question`` and ``counterexample``."""
+        return tuple(self._dialogue.answers[: self._dialogue.place])
+
+    @property
+    def undone(self) -> tuple[Answer, ...]:
+        """The answers that ``redo`` would give again, in order."""
+        return tuple(self._dialogue.answers[self._dialogue.place :])
+
+    @property
+    def implications(self) -> Rules:
+        """The accepted implications. They speak of the whole domain, so they have no counts."""
+        return Rules.from_implications(self._dialogue.accepted(), self.attributes)
+
+    @property
+    def background(self) -> Rules:
+        """The implications that were known beforehand."""
+        return Rules.from_implications(self._dialogue.background, self.attributes)
+
+    @property
+    def context(self) -> Context:
+        """The first examples and the counterexamples."""
+        return Context._of(context_of([*self._dialogue.examples().items()], self.attributes))
+
+    def accept(self) -> None:
+        """Answer that the implication always holds."""
+        self._dialogue.give(None)
+        self._changed()
+
+    def refute(self, name: str, attributes: OneOrMore) -> None:
+        """Answer with a counterexample: an object's name, and all the attributes that it has.
+
+        One that does not refute the question, or breaks a known implication, is a ValueError.
+        """
+        self._dialogue.give(self._dialogue.checked(name, attributes))
+        self._changed()
+
+    def check(self, attributes: OneOrMore, name: str = "The counterexample") -> None:
+        """Raise a ValueError that says why, if an object with ``attributes`` is not acceptable."""
+        self._dialogue.check(attributes, name)
+
+    def undo(self) -> None:
+        """Take back the last answer, if there is one."""
+        self._dialogue.place = max(self._dialogue.place - 1, 0)
+        self._changed()
+
+    def redo(self) -> None:
+        """Give the last undone answer again, if there is one."""
+        self._dialogue.place = min(self._dialogue.place + 1, len(self._dialogue.answers))
+        self._changed()
 
     def run(self, expert: Expert) -> Exploration:
         """Put all remaining questions to an expert, as ``explore_attributes`` does."""
         if isinstance(expert, Context):
-            self._run_hidden(expert)
+            try:
+                self._dialogue.ask(expert._data)
+            finally:
+                self._changed()
             return self
         if not callable(expert):
             raise ValueError(f"The expert is a function or a Context, not {expert!r:.60}.")
@@ -74,29 +164,6 @@ class Exploration(Dialogue):
                 )
         return self
 
-    def _run_hidden(self, hidden: Context) -> None:
-        hidden._attributes.locate(self.attributes)
-        expert, explored = expert_from(hidden), set(self.attributes)
-        for known in self._known():
-            if isinstance(against := expert(known), Example):
-                raise ValueError(
-                    f"The expert's object {against.name!r} breaks {known}, which is taken as true. "
-                    "Correct the object, or start without that implication."
-                )
-        try:
-            with Progress("Exploring", "questions") as progress:
-                while (question := self.question) is not None:
-                    against = expert(question)
-                    if isinstance(against, Example):
-                        name = distinct([*self._examples(), against.name])[-1]
-                        held = explored.intersection(against.attributes)
-                        self._give(self._checked(name, held))
-                    else:
-                        self._give(None)
-                    progress.update(self._place)
-        finally:
-            self._changed()
-
     @property
     def path(self) -> Path | None:
         """The file that is saved after every answer, if there is one."""
@@ -104,7 +171,7 @@ class Exploration(Dialogue):
 
     def save(self, path: str | os.PathLike[str], *, autosave: bool = False) -> None:
         """Write all answers to a JSON file; with ``autosave``, after every later answer too."""
-        exploration_file.write(self._encoded(), path)
+        exploration_file.write(exploration_file.encode(self._dialogue), path)
         if autosave or Path(path).expanduser().resolve() == self.path:
             self._file = Autosave(path)
             self._tell()
@@ -117,10 +184,11 @@ class Exploration(Dialogue):
             raise FileNotFoundError(f"There is no file {path}.")
         record = exploration_file.decode(file.content, file.path)
         try:
-            loaded = cls(context_of(record.examples, record.attributes), record.background)
+            examples = Context._of(context_of(record.examples, record.attributes))
+            loaded = cls(examples, record.background)
         except ValueError as error:
             raise ValueError(f"{path} is damaged. {error}") from None
-        loaded._resume(record, file.path)
+        exploration_file.resume(loaded._dialogue, record, file.path)
         loaded._file = file if autosave else None
         return loaded
 
@@ -135,40 +203,15 @@ class Exploration(Dialogue):
     def _changed(self) -> None:
         try:
             if self._file:
-                self._file.write(self._encoded())
+                self._file.write(exploration_file.encode(self._dialogue))
         finally:
             self._tell()
 
-    def _record(self) -> Record:
-        replies: list[Any] = [(given.question, given.counterexample) for given in self._answers]
-        given, undone = replies[: self._place], replies[self._place :]
-        return Record(self.attributes, [*self._first], [*self._background], given, undone)
-
-    def _encoded(self) -> bytes:
-        return exploration_file.encode(self._record())
-
-    def _resume(self, record: Record, path: Path) -> None:
-        """Give the saved answers again, so that each is checked as it was the first time."""
-        parts = zip(("attributes", "first examples", "background"), self._record(), record)  # noqa: B905
-        for part, own, saved in parts:
-            if own != saved:
-                raise ValueError(
-                    f"{path} holds an exploration that differs in its {part}, and is left as it "
-                    "is. Resume it with fca.Exploration.load, or give another path."
-                )
-        for number, (question, against) in enumerate(record.answers + record.undone, 1):
-            try:
-                if question != self.question:
-                    raise ValueError(f"It is about {Question(*question)}, which is not asked then.")
-                self._give(against and self._checked(*against))
-            except ValueError as error:
-                raise ValueError(f"{path} is damaged at answer {number}. {error}") from None
-        self._place = len(record.answers)
-
     def __repr__(self) -> str:
-        state = "finished" if self.done else f"at question {self._place + 1:,}"
-        found = plural(len(self._known()) - len(self._background), "implication")
-        return f"<Exploration: {state}; {found}, {plural(len(self._examples()), 'example')}>"
+        dialogue = self._dialogue
+        state = "finished" if self.done else f"at question {dialogue.place + 1:,}"
+        found = plural(len(dialogue.accepted()), "implication")
+        return f"<Exploration: {state}; {found}, {plural(len(dialogue.examples()), 'example')}>"
 
 
 def explore_attributes(

@@ -1,13 +1,55 @@
 """The public lattice class."""
 
-from fca_explore.api.lattice_drawing import LatticeDrawing
-from fca_explore.api.lattice_restrictions import LatticeRestrictions
-from fca_explore.api.lattice_rules import LatticeRules
-from fca_explore.api.lattice_storage import LatticeStorage
-from fca_explore.api.lattice_theory import LatticeTheory
+import operator
+import os
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack, overload
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+lazy import networkx as nx
+
+from fca_explore.algorithms import projection, selection, structure
+from fca_explore.algorithms.apposition import appose
+from fca_explore.algorithms.inversion import rows_behind
+from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_table, whole_number
+from fca_explore.algorithms.lattice_data import LatticeData, Restricted
+from fca_explore.algorithms.limits import concept_limit
+from fca_explore.algorithms.stability import stability
+from fca_explore.api.concept import Concept, index_in
+from fca_explore.api.diagram import Diagram, Style, concept_index, draw_options
+from fca_explore.api.rules import Rules
+from fca_explore.core import bitsets
+from fca_explore.core.arrays import read_only
+from fca_explore.core.conditions import callers_variables
+from fca_explore.core.names import Names, OneOrMore, unknown
+from fca_explore.core.threshold import Threshold
+from fca_explore.core.wording import plural
+from fca_explore.diagram.views.line import line_diagram
+from fca_explore.diagram.views.neighbourhood import neighbourhood_diagram
+from fca_explore.diagram.views.nested import Layer, nested_diagram
+from fca_explore.formats import lattice_file
+from fca_explore.formats.catalogue import READERS, WRITERS
+from fca_explore.rules.association import association_rules
+from fca_explore.rules.canonical import canonical_basis
+from fca_explore.rules.luxenburger import least_confidence, luxenburger_basis
+from fca_explore.rules.sources import LatticeSource
+from fca_explore.rules.table import rule_limit
+from fca_explore.scaling.context_data import ContextData
+
+if TYPE_CHECKING:  # a lattice is handed the way to make a Context, and never imports the class
+    from fca_explore.api.context import Context
+
+type MakeContext = Callable[[ContextData], "Context"]
+
+_BLOCK = 2048
+_SHOWN_WHOLE, _SHOWN_TOP = 100, 40
 
 
-class Lattice(LatticeDrawing, LatticeRules, LatticeRestrictions, LatticeStorage, LatticeTheory):
+class Lattice:
     """The concepts of a context, or the frequent ones (an iceberg), with their order.
 
     It is an immutable sequence of ``Concept``: the top first, and each after its parents.
@@ -16,3 +58,576 @@ class Lattice(LatticeDrawing, LatticeRules, LatticeRestrictions, LatticeStorage,
     >>> lat.intents
     [('a',), ('a', 'b'), ('a', 'c'), ('a', 'b', 'c')]
     """
+
+    def __init__(
+        self, data: LatticeData, make_context: MakeContext, origin: Lattice | None = None
+    ) -> None:
+        """Users get lattices from ``Context.lattice``."""
+        self._data, self._make_context, self._origin = data, make_context, origin
+
+    # What it holds
+
+    @cached_property
+    def context(self) -> "Context | None":  # noqa: UP037
+        """The context behind the lattice; None for a lattice without objects."""
+        data = self._data.context
+        return None if data is None else self._make_context(data)
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The attribute names, in the input's order."""
+        return self._data.attributes.all
+
+    @property
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        """The attributes that each column of the many-valued table was scaled to."""
+        return self._data.attributes.names_by_column()
+
+    @property
+    def n_objects(self) -> int:
+        """The number of objects that supports refer to."""
+        return self._data.n_objects
+
+    @property
+    def mincount(self) -> int:
+        """The least count that is frequent; 0 for a whole lattice."""
+        return self._data.mincount
+
+    @property
+    def minsupp(self) -> float:
+        """The threshold as a share of the objects."""
+        return self._data.threshold.minsupp(self.n_objects)
+
+    @property
+    def counts(self) -> ndarray:
+        """The size of each concept's extent."""
+        return read_only(self._data.concepts.counts)
+
+    @property
+    def supports(self) -> ndarray:
+        """Each concept's share of the objects."""
+        return self._data.supports()
+
+    @property
+    def intents(self) -> list[tuple[str, ...]]:
+        """Each concept's intent."""
+        return self._data.intents()
+
+    @property
+    def attribute_counts(self) -> pd.Series:
+        """For each frequent attribute, the number of objects that have it."""
+        found = self._data.concepts.attribute_concepts
+        frequent = np.flatnonzero(found >= 0)
+        return pd.Series(
+            self.counts[found[frequent]], self._data.attributes.at(frequent), name="count"
+        )
+
+    @property
+    def edges(self) -> ndarray:
+        """The cover relation, as rows (upper, lower) of concept indices. Computed on first use."""
+        return read_only(self._data.edges)
+
+    # Its concepts
+
+    def __len__(self) -> int:
+        return len(self._data)
+
+    def __iter__(self) -> Iterator[Concept]:
+        for start in range(0, len(self), _BLOCK):
+            indices = range(start, min(start + _BLOCK, len(self)))
+            block = cache(partial(self._intents_at, indices))
+            for index in indices:
+                yield Concept(self._data, index, block)
+
+    def _intents_at(self, indices: range) -> dict[int, tuple[str, ...]]:
+        intents = self._data.intents(slice(indices.start, indices.stop))
+        return dict(zip(indices, intents, strict=True))
+
+    @overload
+    def __getitem__(self, index: int) -> Concept: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Concept]: ...
+    def __getitem__(self, index: int | slice) -> Concept | list[Concept]:
+        if isinstance(index, slice):
+            return [Concept(self._data, i) for i in range(len(self))[index]]
+        if not -len(self) <= operator.index(index) < len(self):
+            raise IndexError(f"There is no concept {index} among {plural(len(self), 'concept')}.")
+        return Concept(self._data, operator.index(index) % len(self))
+
+    def _at(self, indices: ndarray) -> tuple[Concept, ...]:
+        return tuple(Concept(self._data, index) for index in indices.tolist())
+
+    def index(self, concept: Concept) -> int:
+        """The place of a concept, which may come from another lattice of the same data."""
+        return index_in(self._data, concept)
+
+    @property
+    def top(self) -> Concept:
+        """The concept of all objects."""
+        return self.concept(())
+
+    @property
+    def bottom(self) -> Concept | None:
+        """The concept below all others; None for an iceberg that has several lowest ones."""
+        intents = self._data.concepts.intents
+        return self[-1] if len(self) and bitsets.within(intents, intents[-1]).all() else None
+
+    def concept(self, attributes: OneOrMore) -> Concept:
+        """The greatest concept that has all of ``attributes``, which must be frequent."""
+        return self[self._data.closure(self._data.attributes.locate(attributes))]
+
+    def object_concept(self, name: str) -> Concept:
+        """The least concept that has this object; a diagram writes the object's name there.
+
+        >>> lat = fca.Context([[1, 1], [1, 0]], ["duck", "hen"], ["bird", "swims"]).lattice()
+        >>> lat.object_concept("hen").extent, lat.attribute_concept("swims").extent
+        (('duck', 'hen'), ('duck',))
+        """
+        context = self._data.need_context("object concepts")
+        return self[self._data.closure(context.incidence.intent(context.objects.locate(str(name))))]
+
+    def attribute_concept(self, name: str) -> Concept:
+        """The greatest concept that has this attribute; a diagram writes its name there."""
+        return self.concept(str(name))
+
+    def support(self, attributes: OneOrMore) -> float:
+        """The support of a frequent set of attributes, from the concepts alone."""
+        return self.concept(attributes).support
+
+    def meet(self, *concepts: Concept) -> Concept:
+        """The greatest common subconcept. In an iceberg it may be infrequent, which is an error."""
+        return self[self._data.meet([*map(self.index, concepts)])]
+
+    def join(self, concept: Concept, *others: Concept) -> Concept:
+        """The least common superconcept."""
+        return self[self._data.join([*map(self.index, (concept, *others))])]
+
+    @property
+    def meet_irreducibles(self) -> tuple[Concept, ...]:
+        """The concepts with exactly one upper neighbour. Every concept is a meet of them."""
+        return self._at(np.flatnonzero(np.diff(self._data.parents.indptr) == 1))
+
+    @property
+    def join_irreducibles(self) -> tuple[Concept, ...]:
+        """The concepts with exactly one lower neighbour in the whole lattice, frequent or not."""
+        return self._at(structure.join_irreducibles(self._data))
+
+    def stability(self, log: bool = False) -> pd.DataFrame:
+        """For each concept, the share of its extent's subsets that have the same intent.
+
+        ``lower`` and ``upper`` are bounds. Where they meet to within 1e-9, ``exact`` is true and
+        ``stability`` has the value; elsewhere it is NaN.
+
+        Args:
+            log: Give -log2(1 - stability) instead. It still tells concepts apart on large data,
+                where nearly every stability rounds to 1.
+
+        >>> fca.Context([[1, 0], [1, 0], [1, 1]], attributes="ab").lattice().stability()
+           intent  count  stability  lower  upper  exact
+        0    (a,)      3       0.75   0.75   0.75   True
+        1  (a, b)      1       1.00   1.00   1.00   True
+        """
+        data = self._data
+        crosses = data.context.incidence if data.mincount and data.context else None
+        lower, upper, exact = stability(data.concepts, data.edges, data.mincount, crosses, log)
+        table = self.to_dataframe().drop(columns="support")
+        value = np.where(exact, upper, np.nan)
+        return table.assign(stability=value, lower=lower, upper=upper, exact=exact)
+
+    # Icebergs, projection and selection
+
+    def iceberg(self, minsupp: float | None = None, *, mincount: int | None = None) -> Lattice:
+        """The concepts that are frequent at a threshold no lower than this lattice's.
+
+        >>> len(fca.datasets.load("mushroom").lattice(minsupp=0.55).iceberg(minsupp=0.7))
+        12
+        """
+        return Lattice(self._data.iceberg(Threshold.parse(minsupp, mincount)), self._make_context)
+
+    def largest_iceberg(self, max_concepts: int) -> Lattice:
+        """The iceberg with the lowest threshold that has at most ``max_concepts`` concepts."""
+        size = concept_limit(0, max_concepts)
+        if len(self) <= size:
+            return self
+        return self.iceberg(mincount=self._data.concepts.count_for(size))
+
+    def project(self, attributes: OneOrMore, method: str = "auto") -> Lattice:
+        """The lattice of the context restricted to some attributes or whole columns.
+
+        Args:
+            attributes: Names of attributes or of columns.
+            method: ``"dfs"``, ``"bfs"``, ``"lbs"`` or ``"bus"``, the paper's traversals;
+                ``"hash"``, one pass over the intents; ``"ctx"``, which mines the restricted
+                context; or ``"auto"``, the faster of the last two. All give equal lattices.
+
+        >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.55)
+        >>> lat.project(["veil color", "ring number: one"]).counts.tolist()
+        [8416, 8216, 7768, 7568]
+        """
+        kept = self._data.attributes.locate_with_columns(attributes)
+        return Lattice(projection.project(self._data, kept, method), self._make_context, self)
+
+    def select(
+        self,
+        where: str | None = None,
+        *,
+        objects: OneOrMore | None = None,
+        having: OneOrMore | None = None,
+        minsupp: float | None = None,
+        mincount: int | None = None,
+        method: str = "auto",
+    ) -> Lattice:
+        """The lattice of the objects that meet every given criterion.
+
+        The result equals mining those objects afresh. Supports then refer to them.
+
+        Args:
+            where: A condition on the table's columns, or on attributes, in pandas' query syntax.
+            objects: Names of objects.
+            having: Attributes that the objects must all have.
+            minsupp: A new threshold; by default this lattice's ``minsupp`` or ``mincount``.
+            mincount: A new threshold, as a count.
+            method: ``"lattice"`` works on the concepts at hand, and refuses where that is not
+                exact; ``"ctx"`` mines; ``"auto"`` is the faster of the exact ones.
+
+        >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.55)
+        >>> lat.select("habitat == 'woods'")
+        <Lattice: 42 concepts at minsupp=0.55, 3,160 objects>
+        """
+        if method not in selection.METHODS:
+            raise unknown("selection method", method, selection.METHODS)
+        data, given = self._data, minsupp is not None or mincount is not None
+        threshold = Threshold.parse(minsupp, mincount) if given else data.threshold
+        if data.source is None and not where and objects is None and method != "ctx":
+            held = data.attributes.locate(() if having is None else having)
+            found = selection.select_having(data, held, threshold)
+        else:
+            context = data.need_context("rows to select from, other than by having=")
+            chosen = context.selected(where, objects, having, callers_variables())
+            found = selection.select(data, chosen, threshold, method)
+        return Lattice(found, self._make_context, self)
+
+    def appose(self, other: Lattice) -> Lattice:
+        """The join: the lattice of both lattices' attributes, over the same objects.
+
+        Objects are matched by name, and the larger of the two thresholds applies.
+
+        >>> lat = fca.datasets.load("ten_mushrooms").lattice()
+        >>> lat.project(lat.attributes[:4]).appose(lat.project(lat.attributes[4:])) == lat
+        True
+        """
+        if not isinstance(other, Lattice):
+            raise ValueError(f"A lattice is apposed with a lattice, not {other!r}.")
+        sides = self._data, other._data
+        context = appose(*(side.need_context("objects to match") for side in sides))
+        higher = (other.mincount, other.minsupp) > (self.mincount, self.minsupp)
+        return Lattice(LatticeData.mined(context, sides[higher].threshold), self._make_context)
+
+    @property
+    def origin(self) -> Lattice | None:
+        """The lattice that this one is a projection or selection of, or None."""
+        return self._origin
+
+    @property
+    def classes(self) -> ndarray | None:
+        """For each concept of ``origin``, the index of its class here; -1 if it dropped out."""
+        data = self._data
+        return read_only(data.correspondence[0]) if isinstance(data, Restricted) else None
+
+    @property
+    def representatives(self) -> ndarray | None:
+        """For each concept here, the index of its representative in ``origin``; -1 if it is new.
+
+        That is the greatest member of the class for a projection, and the least for a selection.
+        Where an iceberg lacks the least member, the one with the fewest objects stands in.
+        """
+        data = self._data
+        return read_only(data.correspondence[1]) if isinstance(data, Restricted) else None
+
+    @property
+    def visited(self) -> ndarray | None:
+        """After ``dfs``, ``bfs``, ``lbs`` or ``bus``: the origin's concepts, as handled."""
+        visited = self._data.visited if isinstance(self._data, projection.Projection) else None
+        return None if visited is None else read_only(visited)
+
+    # Rules and itemsets
+
+    def luxenburger_basis(self, minconf: float = 0) -> Rules:
+        """The rules from each concept to its lower neighbours, with at least ``minconf``.
+
+        These are the arrows of ``draw(minconf=...)``, in the order of ``edges``.
+
+        >>> len(fca.datasets.load("mushroom").lattice(minsupp=0.55).luxenburger_basis(0.95))
+        19
+        """
+        table = luxenburger_basis(self._data.concepts, self._data.edges, minconf, self.n_objects)
+        return Rules(table, LatticeSource(self._data))
+
+    def canonical_basis(self, *, max_rules: int | None = None) -> Rules:
+        """The Duquenne-Guigues basis; for an iceberg, its implications with a frequent premise.
+
+        The greatest support comes first, and then the shortest premise.
+
+        >>> print(fca.datasets.load("mushroom").lattice(minsupp=0.85).canonical_basis()[0])
+        {} -> {veil type: partial}
+        """
+        table = canonical_basis(self._data.concepts, self.n_objects, max_rules)
+        return Rules(table, LatticeSource(self._data))
+
+    def rules(
+        self,
+        minconf: float = 0.9,
+        *,
+        empty_premises: bool = False,
+        max_size: int | None = None,
+        max_conclusion: int | None = None,
+        max_itemsets: int | None = None,
+        max_rules: int | None = None,
+    ) -> Rules:
+        """All frequent association rules with at least ``minconf``.
+
+        In a whole lattice every itemset is frequent; ``iceberg(mincount=1)`` first leaves out
+        the rules that no object supports.
+
+        Args:
+            minconf: The least confidence, from 0 to 1.
+            empty_premises: Whether to give rules such as ``{} -> {a}`` too.
+            max_size: The most attributes in a rule, on both sides together.
+            max_conclusion: The most attributes in a conclusion.
+            max_itemsets: Stop with a ``LimitError`` past this many frequent itemsets.
+            max_rules: Likewise for rules. The default is 50 million.
+
+        >>> len(fca.datasets.load("mushroom").lattice(minsupp=0.85).rules(minconf=0.95))
+        31
+        """
+        least, limit = least_confidence(minconf), rule_limit(max_rules, 32)
+        longest = len(self._data.attributes)
+        if max_conclusion is not None:
+            longest = min(longest, whole_number("max_conclusion", max_conclusion))
+        listing = list_itemsets(
+            self._data.concepts, self._data.parents, False, max_size, max_itemsets
+        )
+        table = association_rules(
+            self._data.concepts, listing, self.n_objects, least, empty_premises, longest, limit
+        )
+        return Rules(table, LatticeSource(self._data))
+
+    def itemsets(
+        self, *, max_size: int | None = None, max_itemsets: int | None = None
+    ) -> pd.DataFrame:
+        """The frequent itemsets, the empty one included, smallest first.
+
+        The columns are ``itemset``, ``count``, ``support``, and ``concept``, the index of the
+        closure. Past ``max_itemsets``, by default 20 million, this raises a ``LimitError``.
+
+        >>> len(fca.datasets.load("mushroom").lattice(minsupp=0.55).itemsets())
+        116
+        """
+        listing = list_itemsets(
+            self._data.concepts, self._data.parents, False, max_size, max_itemsets
+        )
+        return set_table(self._data, "itemset", listing.rows, listing.closures)
+
+    def keys(self, *, max_size: int | None = None, max_itemsets: int | None = None) -> pd.DataFrame:
+        """The frequent key sets (minimal generators), like ``itemsets``, each with its ``closure``.
+
+        >>> lat = fca.Context([[1, 1], [0, 0]], attributes="ab").lattice()
+        >>> lat.keys()
+            key  count  support  concept closure
+        0    ()      2      1.0        0      ()
+        1  (a,)      1      0.5        1  (a, b)
+        2  (b,)      1      0.5        1  (a, b)
+        """
+        listing = list_itemsets(
+            self._data.concepts, self._data.parents, True, max_size, max_itemsets
+        )
+        table = set_table(self._data, "key", listing.rows, listing.closures)
+        table["closure"] = np.fromiter(self.intents, object, len(self))[table["concept"]]
+        return table
+
+    def maximal_itemsets(self) -> pd.DataFrame:
+        """The frequent itemsets that have no frequent superset, like ``itemsets``."""
+        lowest = np.flatnonzero(np.bincount(self._data.edges[:, 0], minlength=len(self)) == 0)
+        return set_table(self._data, "itemset", self._data.concepts.intents[lowest], lowest)
+
+    def count_itemsets(self) -> int:
+        """The number of frequent itemsets, the empty one included, without listing them.
+
+        >>> lat = fca.Context([[1] * 40, [1] * 40, [0] * 40]).lattice(mincount=2)
+        >>> lat.count_itemsets() == 2**40
+        True
+        """
+        return count_itemsets(self._data.concepts, self._data.parents)
+
+    # Pictures
+
+    def draw(self, minconf: float | None = None, **style: Unpack[Style]) -> Diagram:
+        """The line diagram, with reduced labelling, of up to ``Diagram.MAX_CONCEPTS`` concepts.
+
+        Args:
+            minconf: Draw the Luxenburger basis at this confidence as arrows.
+
+        Keyword Args:
+            layout: ``"layered"``, ``"additive"``, ``"dot"``, or ``"auto"``: additive for small
+                lattices where that is as tidy, and otherwise layered.
+            height: ``"rank"`` for even rows, or ``"support"``.
+            supports: ``"percent"`` (or True), ``"count"`` or False. By default they are shown
+                when objects are not, up to 150 concepts.
+            objects: Whether to name objects; by default in whole lattices of up to 120 objects.
+            size: ``"support"`` makes a node's area grow with its support.
+            color: ``"support"``; an attribute, for its share of each extent; one colour; or a
+                number, category or colour per concept, as a sequence in the lattice's order, a
+                dict by concept, intent, index or key, or a function of the concept.
+            palette: The colour of each category. It is also the legend.
+            labels: Extra text under each node, given in the same ways as values for ``color``.
+            max_names: The most lines of names in one label, "+12 more" included; 4 by default.
+            key: Whether to say under the picture how to read it.
+            previous: An earlier diagram, of any threshold, projection or selection. The nodes that
+                survive stay near their places, and its pins carry over.
+            pinned: Places for nodes, as in ``Diagram.pinned``.
+
+        >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.55)
+        >>> lat.draw(minconf=0.95, color="class: poisonous")
+        <Diagram: 32 concepts, 19 arrows>
+        """
+        return Diagram(self, line_diagram(self._data, minconf, draw_options(self, style)))
+
+    def draw_nested(
+        self,
+        inner: Layer = None,
+        minconf: float | None = None,
+        *,
+        middle: Layer = None,
+        **style: Unpack[Style],
+    ) -> Diagram:
+        """The nested line diagram: that of the inner attributes, in each node of the others'.
+
+        Only frequent cells are drawn. Those that are no concept are hollow, and the diagram's
+        ``implications`` say why. It takes the options of ``draw``; ``height`` has no effect.
+
+        Args:
+            inner: A support, for the attributes that reach it; or attributes or columns. By
+                default the most frequent attributes, as many as balance the two diagrams.
+            minconf: Draw the Luxenburger basis at this confidence as arrows.
+            middle: A lower support, or other attributes, for a third level between the two.
+
+        >>> fca.datasets.load("mushroom").lattice(minsupp=0.55).draw_nested(inner=0.85)
+        <Diagram: 32 concepts, 21 unrealised cells>
+        """
+        options = draw_options(self, style)
+        return Diagram(self, nested_diagram(self._data, inner, middle, minconf, options))
+
+    def draw_neighbourhood(
+        self,
+        concept: Concept | OneOrMore | None = None,
+        minconf: float | None = None,
+        *,
+        limit: int = 24,
+        **style: Unpack[Style],
+    ) -> Diagram:
+        """One concept with its parents and children, quickly in a lattice of any size.
+
+        It takes the options of ``draw``; ``layout`` and ``height`` have no effect.
+
+        Args:
+            concept: A concept, its index, or attributes; by default the top.
+            minconf: Draw the Luxenburger basis at this confidence as arrows.
+            limit: The most parents, and the most children; those nearest in support are kept.
+
+        >>> fca.datasets.load("mushroom").lattice(minsupp=0.7).draw_neighbourhood()
+        <Diagram: 5 concepts>
+        """
+        options = draw_options(self, style)
+        index = concept_index(self, () if concept is None else concept)
+        return Diagram(self, neighbourhood_diagram(self._data, index, minconf, limit, options))
+
+    def draw_classes(self, minconf: float | None = None, **style: Unpack[Style]) -> Diagram:
+        """The diagram of ``origin``, shaded by the classes of this projection or selection.
+
+        It takes the options of ``draw``.
+
+        >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.7)
+        >>> lat.project(["ring number", "gill spacing"]).draw_classes()
+        <Diagram: 12 concepts, 4 classes>
+        """
+        data, origin = self._data, self._origin
+        if origin is None or not isinstance(data, Restricted):
+            raise ValueError(
+                "Only a projection or selection has classes: "
+                "use lat.project(...).draw_classes() or lat.select(...).draw_classes()."
+            )
+        return Diagram(
+            origin, line_diagram(data.origin, minconf, draw_options(origin, style), data)
+        )
+
+    # Export
+
+    def to_dataframe(self, extents: bool = False) -> pd.DataFrame:
+        """One row per concept: ``intent``, ``count``, ``support`` and, on request, ``extent``."""
+        intents = pd.Series(self.intents, dtype=object)
+        table = pd.DataFrame({"intent": intents, "count": self.counts, "support": self.supports})
+        if extents:
+            table["extent"] = [concept.extent for concept in self]
+        return table
+
+    def to_networkx(self) -> nx.DiGraph:
+        """The line diagram as a graph on concept indices, with edges from upper to lower."""
+        graph = nx.DiGraph()
+        nodes = zip(self.intents, self.counts.tolist(), self.supports.tolist(), strict=True)
+        graph.add_nodes_from(
+            (index, {"intent": intent, "count": count, "support": support})
+            for index, (intent, count, support) in enumerate(nodes)
+        )
+        graph.add_edges_from(zip(*self._data.edges.T.tolist(), strict=True))
+        return graph
+
+    def to_context(self) -> "Context":  # noqa: UP037
+        """The context. A whole lattice without objects rebuilds it, with numbers for names."""
+        data = self._data
+        if data.source is None and data.mincount <= 1:
+            numbers = Names(range(data.n_objects))
+            return self._make_context(
+                ContextData(rows_behind(data.concepts), numbers, data.attributes)
+            )
+        whole = data.need_context("context, and only a whole lattice determines one")
+        return self.context or self._make_context(whole)
+
+    def save(self, path: str | os.PathLike[str], objects: bool = True) -> None:
+        """Write one file for ``fca.load_lattice``; ``.fca`` is the usual suffix.
+
+        With ``objects=False`` it holds only intents, counts and the frequent attributes' names.
+        That is not anonymisation: at low thresholds the rows can be rebuilt from the counts.
+        """
+        file = Path(path).expanduser()
+        foreign = file.suffix[1:].lower() in {*READERS, *WRITERS, *Diagram.FORMATS}
+        if foreign and file.is_file() and file.stat().st_size and not lattice_file.recognises(file):
+            raise ValueError(
+                f"A saved lattice would replace {file.name}; name it .fca. For a table use "
+                "lat.to_dataframe() or ctx.write(path), and for a picture lat.draw().save(path)."
+            )
+        data = self._data
+        whole = objects and data.source is not None
+        lattice_file.write(path, data if whole else lattice_file.without_objects(data))
+
+    def __eq__(self, other: object) -> bool:
+        """Lattices are equal when they have the same intents, by name, with the same counts."""
+        return isinstance(other, Lattice) and self._data.has_concepts_of(other._data)
+
+    def __hash__(self) -> int:
+        return hash((len(self), int(self.counts.sum())))
+
+    def __repr__(self) -> str:
+        at = f" at {self._data.threshold}" if self.mincount else ""
+        return f"<Lattice: {plural(len(self), 'concept')}{at}, {plural(self.n_objects, 'object')}>"
+
+    def _repr_html_(self) -> str:
+        if len(self) <= _SHOWN_WHOLE:
+            return self.draw()._repr_html_()
+        top = self.largest_iceberg(_SHOWN_TOP)
+        return (
+            f"<p><b>{plural(len(self), 'concept')}</b> of {plural(self.n_objects, 'object')}. "
+            f"Shown: the top, {plural(len(top), 'concept')} with at least "
+            f"{plural(int(top.counts.min()), 'object')}. For more, use <code>.iceberg()</code>, "
+            "<code>.project()</code>, <code>.draw()</code> or <code>.draw_neighbourhood()</code>."
+            f"</p>{top.draw()._repr_html_()}"
+        )

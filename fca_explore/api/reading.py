@@ -1,48 +1,14 @@
-"""Contexts from files."""
+"""Contexts and saved lattices from files."""
 
 import os
-from numbers import Integral
 from typing import Any
 
 from fca_explore.api.context import Context
-from fca_explore.core.names import Attributes, Names, unknown
-from fca_explore.core.tables import is_table
-from fca_explore.formats import catalogue
-from fca_explore.formats.layout import KINDS
-from fca_explore.formats.sheet import Table
-from fca_explore.formats.source import Options, Parts, Source
-
-
-def check_options(options: Options) -> None:
-    if options.kind is not None and options.kind not in KINDS:
-        raise unknown("kind", options.kind, KINDS)
-    skip, separator = options.skip, options.separator
-    one_sign = isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n\0'
-    for name, right, expected in (
-        ("header", isinstance(options.header, bool), "True or False (skip= leaves lines out)"),
-        ("skip", isinstance(skip, Integral) and skip >= 0, "a number of lines"),
-        ("separator", one_sign, "one sign, such as ';'"),
-        ("decimal", options.decimal in (".", ","), "'.' or ','"),
-        ("objects", isinstance(options.objects, str | bool), "a column's name, True or False"),
-    ):
-        if (given := getattr(options, name)) is not None and not right:
-            raise ValueError(f"{name}= is {expected}, not {given!r}.")
-
-
-def _context(content: catalogue.Content, source: Source) -> Context:
-    options = source.options
-    if isinstance(content, Parts):
-        if options.scales is not None:
-            raise source.error("it holds crosses, not values, so leave out scales=.")
-        return Context._of(
-            content.incidence, Names(content.objects), Attributes(content.attributes)
-        )
-    if not isinstance(content, Table):
-        return Context.from_dataframe(content, options.scales, objects=options.objects)
-    context = Context._scaled(content.frame, content.columns, options.scales)
-    if content.plain:
-        return Context._of(context._incidence, context._objects, Attributes(context.attributes))
-    return context
+from fca_explore.api.lattice import Lattice
+from fca_explore.api.scales import checked_scales
+from fca_explore.formats import lattice_file, reading
+from fca_explore.formats.source import ReadOptions
+from fca_explore.scaling.tables import is_table
 
 
 def read_context(
@@ -85,17 +51,11 @@ def read_context(
     >>> fca.read_context(io.BytesIO(b";bird;swims\\nduck;X;x\\nhen;X;\\n"))
     <Context: 2 objects, 2 attributes, 3 crosses>
     """
-    options = Options(
+    scales = checked_scales(scales)
+    options = ReadOptions(
         kind, objects, header, skip, separator, decimal, dayfirst, sheet, encoding, scales
     )
-    check_options(options)
-    file = Source.open(source, options)
-    format = (
-        catalogue.detect(file) if format is None else catalogue.named(format, catalogue.READERS)
-    )
-    context = _context(catalogue.READERS[format](file), file)
-    file.warn(stacklevel=2)
-    return context
+    return Context._of(reading.read(source, format, options))
 
 
 def as_context(data: Any) -> Context:
@@ -115,3 +75,17 @@ def as_context(data: Any) -> Context:
         f"Expected a Context, a table or a path, not {type(data).__name__}. For a matrix use "
         "fca.Context, and for lists of items fca.Context.from_transactions."
     )
+
+
+def load_lattice(path: str | os.PathLike[str] | Any) -> Lattice:
+    """The lattice that ``Lattice.save`` wrote, from a path or a binary file."""
+    return Lattice(lattice_file.read(path), Context._of)
+
+
+def read(source: Any, **options: Any) -> Context | Lattice:
+    """A saved lattice if the file is one, and otherwise what ``read_context`` makes of it."""
+    if not lattice_file.recognises(source):
+        return read_context(source, **options)
+    if options:
+        raise ValueError(f"This file is a saved lattice, which takes no {', '.join(options)}.")
+    return load_lattice(source)

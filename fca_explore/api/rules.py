@@ -2,20 +2,23 @@
 
 import operator
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.api.display import braces, plural, table_html
-from fca_explore.api.rule import Rule, RuleSource, percent
-from fca_explore.api.rule_logic import RuleLogic, locate_pairs, name_pairs
-from fca_explore.core import bitsets
-from fca_explore.core.names import Attributes, as_names, unknown
+from fca_explore.api.rule import Rule
+from fca_explore.core import bitsets, markup
+from fca_explore.core.errors import NotDerivableError
+from fca_explore.core.names import Attributes, OneOrMore, as_names, unknown
 from fca_explore.core.threshold import Threshold
+from fca_explore.core.wording import braces, percent, plural
+from fca_explore.rules.implications import Inference, locate_pairs, name_pairs
 from fca_explore.rules.luxenburger import least_confidence
 from fca_explore.rules.measures import mlxtend_measures
+from fca_explore.rules.sources import RuleSource
 from fca_explore.rules.table import UNKNOWN, RuleTable
 
 _WHOLE, _PREVIEW = 30, 15
@@ -23,7 +26,7 @@ _BATCH = 4096
 _SORT_KEYS = ("count", "support", "confidence", "lift", "premise", "conclusion")
 
 
-class Rules(RuleLogic):
+class Rules:
     """An immutable sequence of ``Rule``, kept as arrays.
 
     Index it with a number, a slice, or an array of numbers or booleans. ``a + b`` joins two tables.
@@ -35,8 +38,14 @@ class Rules(RuleLogic):
     ('veil color: white',)
     """
 
+    def __init__(self, table: RuleTable, source: RuleSource) -> None:
+        """Users get rules from a lattice, a context or ``Rules.from_implications``."""
+        self._table, self._source = table, source
+
     @classmethod
-    def from_implications(cls, implications: Iterable[Any], attributes: Any = None) -> Rules:
+    def from_implications(
+        cls, implications: Iterable[Any], attributes: OneOrMore | None = None
+    ) -> Rules:
         """Implications without data, from pairs (premise, conclusion) or from other rules.
 
         ``attributes`` gives all the names and their order; by default, those that occur.
@@ -108,9 +117,9 @@ class Rules(RuleLogic):
         mincount: int | None = None,
         minconf: float | None = None,
         minlift: float | None = None,
-        premise: Any = (),
-        conclusion: Any = (),
-        having: Any = (),
+        premise: OneOrMore = (),
+        conclusion: OneOrMore = (),
+        having: OneOrMore = (),
     ) -> Rules:
         """The rules that pass every given test. ``mincount=1`` hides those with support 0.
 
@@ -135,7 +144,7 @@ class Rules(RuleLogic):
                 keep &= np.logical_or.reduce([holds[side] for side in sides])
         return self[keep]
 
-    def sort(self, by: Any = ("confidence", "support"), ascending: bool = False) -> Rules:
+    def sort(self, by: OneOrMore = ("confidence", "support"), ascending: bool = False) -> Rules:
         """Sorted by one column or several, the largest first; ties keep their order.
 
         ``"premise"`` and ``"conclusion"`` sort by size. Rules without a lift come last.
@@ -151,6 +160,82 @@ class Rules(RuleLogic):
         if name in ("premise", "conclusion"):
             return bitsets.sizes(self._table.sets.rows)[getattr(self._table, f"{name}s")]
         return getattr(self._table, "counts" if name == "support" else f"{name}s")
+
+    @cached_property
+    def _inference(self) -> Inference:
+        return Inference(self._table)
+
+    def _not_derivable(self, attributes: ndarray, why: str) -> NotDerivableError:
+        return NotDerivableError(
+            f"This is not derivable: {braces(self._source.attributes.at(attributes))} {why}"
+        )
+
+    def closure(self, attributes: OneOrMore) -> tuple[str, ...]:
+        """``attributes`` with all that the rules of confidence 1 add to them.
+
+        >>> fca.Rules.from_implications([("a", "b"), (["b", "c"], "d")]).closure(["a", "c"])
+        ('a', 'b', 'c', 'd')
+        """
+        names = self._source.attributes
+        return names.at(self._inference.closure(names.locate(attributes)))
+
+    def follows(self, premise: OneOrMore, conclusion: OneOrMore) -> bool:
+        """Whether the implication follows from the rules of confidence 1.
+
+        For a canonical basis, that is whether it holds in the data. An iceberg's rules cannot
+        deny an implication whose premise is infrequent: that raises ``NotDerivableError``.
+
+        >>> basis = fca.datasets.load("mushroom").lattice(minsupp=0.7).canonical_basis()
+        >>> basis.follows(["gill attachment: free", "gill spacing: close"], "veil color: white")
+        True
+        """
+        left, right = map(self._source.attributes.locate, (premise, conclusion))
+        if np.isin(right, self._inference.closure(left)).all():
+            return True
+        if not self._source.covers(left):
+            raise self._not_derivable(
+                left,
+                "is not frequent in the iceberg that these rules came from. Mine with a lower "
+                "threshold, or ask the context: ctx.check([(premise, conclusion)]).",
+            )
+        return False
+
+    def derive(self, premise: OneOrMore, conclusion: OneOrMore) -> Rule:
+        """A rule with its support and confidence, worked out from these rules alone.
+
+        The canonical basis with the Luxenburger basis at ``minconf=0`` gives every frequent rule.
+        Where the rules do not suffice, this raises ``NotDerivableError``.
+
+        >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.7)
+        >>> bases = lat.canonical_basis() + lat.luxenburger_basis(minconf=0)
+        >>> bases.derive("ring number: one", "gill spacing: close")
+        <Rule {ring number: one} -> {gill spacing: close}: 6,464 objects, confidence 83.21%>
+        """
+        names, table = self._source.attributes, self._table
+        sides = locate_pairs(name_pairs([(premise, conclusion)]), names)
+        left, right = (side.indices for side in sides)
+        both = np.union1d(left, right)
+        counts = [self._inference.count(attributes) for attributes in (both, left, right)]
+        if not self._source.has_counts:
+            raise self._not_derivable(
+                both, "has no support, since no context is behind these rules."
+            )
+        if UNKNOWN in counts[:2]:
+            raise self._not_derivable(
+                left if counts[1] == UNKNOWN else both,
+                "has its support in none of these rules. It is infrequent, or it needs more "
+                "rules: lat.canonical_basis() + lat.luxenburger_basis(minconf=0) has them all.",
+            )
+        count, of_premise, of_conclusion = np.array(counts)[:, None]
+        one = RuleTable.of_pairs(*sides, count, of_premise, of_conclusion, table.n_objects)
+        support, confidence, lift = (
+            one.share(count).item(),
+            one.confidences.item(),
+            one.lifts.item(),
+        )
+        return Rule(
+            names.at(left), names.at(right), counts[0], support, confidence, lift, self._source
+        )
 
     def _named(self, rows: ndarray, kind: type = tuple) -> ndarray:
         """The names in those sets of the pool; each distinct set is made once."""
@@ -196,8 +281,8 @@ class Rules(RuleLogic):
                 braces(rule.premise),
                 braces(rule.conclusion),
                 "" if rule.count is None else f"{rule.count:,}",
-                "" if rule.count is None else percent(rule.support),
-                percent(rule.confidence),
+                "" if rule.count is None else percent(rule.support, 2),
+                percent(rule.confidence, 2),
                 "" if np.isnan(rule.lift) else f"{rule.lift:.3f}",
             ]
             for rule in shown
@@ -208,7 +293,8 @@ class Rules(RuleLogic):
     def __repr__(self) -> str:
         rows, summary = self._shown()
         lines = [
-            f"{premise} -> {conclusion}" + f"  (support {support}, confidence {sure})" * bool(count)
+            f"{premise} -> {conclusion}"
+            + (f"  (support {support}, confidence {sure})" if count else "")
             for premise, conclusion, count, support, sure, _ in rows
         ]
         return "\n".join([f"<Rules: {summary}>", *lines])
@@ -216,4 +302,4 @@ class Rules(RuleLogic):
     def _repr_html_(self) -> str:
         rows, summary = self._shown()
         header = ["premise", "conclusion", "count", "support", "confidence", "lift"]
-        return table_html(header, rows, 2) + f"<p>{summary}</p>"
+        return markup.html(t"{markup.table(header, rows, 2)}<p>{summary}</p>")

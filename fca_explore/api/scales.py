@@ -9,11 +9,11 @@ from typing import Any
 
 import pandas as pd
 
-from fca_explore.api.cross_table import CrossTable
-from fca_explore.core.column_scale import ColumnScale
-from fca_explore.core.names import unknown
-from fca_explore.core.scale_kinds import MAX_STEPS, Scale
-from fca_explore.core.scales import Scales
+from fca_explore.scaling import contexts
+from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.kinds import MAX_STEPS, Scale
+from fca_explore.scaling.scales import Scales
 
 __all__ = [
     "Scale",
@@ -140,10 +140,11 @@ def multi_valued(separator: str | None = None) -> Scale:
 
 
 def _checked(scale: Any) -> str | Scale | ColumnScale:
-    if isinstance(scale, pd.DataFrame):
-        scale = CrossTable(scale)
-    if isinstance(scale, CrossTable):
-        return Scale("context", scale.objects, context=(scale.attributes, scale._incidence))
+    # A Context is known by its record, since that class imports this module.
+    is_table = isinstance(scale, pd.DataFrame)
+    data = contexts.from_matrix(scale) if is_table else getattr(scale, "_data", None)
+    if isinstance(data, ContextData):
+        return Scale("context", data.objects.all, context=(data.attributes.all, data.incidence))
     if callable(scale) and getattr(scale, "__module__", None) == __name__:
         return scale()
     if scale is None:
@@ -156,17 +157,10 @@ def _checked(scale: Any) -> str | Scale | ColumnScale:
     return scale
 
 
-def by_column(scales: Any, columns: Iterable[str]) -> dict[str, str | Scale | ColumnScale]:
-    """What a user gave as ``scales``, for each column that it concerns."""
-    columns = list(columns)
-    if scales is None:
-        return {}
-    if not isinstance(scales, Mapping):
-        return dict.fromkeys(columns, _checked(scales))
-    chosen = {str(column): _checked(scale) for column, scale in scales.items()}
-    for column, scale in chosen.items():
-        if column not in columns:
-            raise unknown("column", column, columns)
-        if isinstance(scale, ColumnScale) and scale.column != column:
-            raise ValueError(f"The scale given for {column!r} was fixed for {scale.column!r}.")
-    return chosen
+def checked_scales(scales: Any) -> contexts.Choices:
+    """What a user gave as ``scales``, in the terms of the lower layers."""
+    if scales is None or isinstance(scales, Scales):
+        return scales
+    if isinstance(scales, Mapping):
+        return {column: _checked(scale) for column, scale in scales.items()}
+    return _checked(scales)

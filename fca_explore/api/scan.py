@@ -1,49 +1,53 @@
 """Lattices of data that is larger than memory."""
 
-import os
-from collections.abc import Mapping
 from functools import partial
 from numbers import Real
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.algorithms.batch_selection import Condition
+from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.limits import concept_limit, search_iceberg
-from fca_explore.algorithms.scanning import Rows
-from fca_explore.algorithms.stream import Stream
-from fca_explore.algorithms.survey import Choices, survey
-from fca_explore.api.attributed import Attributed
-from fca_explore.api.context_algebra import callers_variables
-from fca_explore.api.display import plural
+from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
-from fca_explore.api.reading import check_options
-from fca_explore.api.scales import by_column
-from fca_explore.core.column_scale import ColumnScale
+from fca_explore.api.scales import checked_scales
 from fca_explore.core.concepts import Concepts
+from fca_explore.core.conditions import callers_variables
 from fca_explore.core.errors import LimitError
-from fca_explore.core.names import unknown
-from fca_explore.core.scales import Scales
+from fca_explore.core.names import OneOrMore, unknown
 from fca_explore.core.threshold import Threshold
-from fca_explore.formats.source import Options
-from fca_explore.formats.stream_files import find_files
+from fca_explore.core.wording import plural
+from fca_explore.formats.reading import check_options
+from fca_explore.formats.source import ReadOptions
+from fca_explore.scaling.scales import Scales
+from fca_explore.streaming.rows import ScannedRows
+from fca_explore.streaming.selection import Condition
+from fca_explore.streaming.sources import CSV_OPTIONS, scanned
 
 MEMORY = 1 << 28
-_CSV_OPTIONS = ("kind", "header", "skip", "separator", "decimal", "dayfirst", "encoding")
 
 
-class Scan(Attributed):
+class Scan:
     """A scaled table that stays in its files or on its cluster. Get one from ``fca.scan``.
 
     It is mined, selected and projected like a ``Context``, and reads the data when it must.
     """
 
-    def __init__(self, rows: Rows, kept: ndarray) -> None:
+    def __init__(self, rows: ScannedRows, kept: ndarray) -> None:
         self._rows, self._kept = rows, kept
         self._attributes = rows.scales.attributes().take(kept)
+
+    @property
+    def attributes(self) -> tuple[str, ...]:
+        """The attribute names, in the input's order."""
+        return self._attributes.all
+
+    @property
+    def columns(self) -> dict[str, tuple[str, ...]]:
+        """The attributes that each column of the many-valued table was scaled to."""
+        return self._attributes.names_by_column()
 
     @property
     def scales(self) -> Scales:
@@ -92,13 +96,14 @@ class Scan(Attributed):
         return self._lattice(concepts, Threshold(fixed=count))
 
     def _lattice(self, concepts: Concepts, threshold: Threshold) -> Lattice:
-        return Lattice(concepts, self._attributes, self.shape[0], threshold, None)
+        data = LatticeData(concepts, self._attributes, self.shape[0], threshold, None)
+        return Lattice(data, Context._of)
 
-    def project(self, attributes: Any) -> Scan:
+    def project(self, attributes: OneOrMore) -> Scan:
         """The scan of these attributes or columns. A condition can still name any column."""
         return Scan(self._rows, self._kept[self._attributes.locate_with_columns(attributes)])
 
-    def select(self, where: str | None = None, *, having: Any = None) -> Scan:
+    def select(self, where: str | None = None, *, having: OneOrMore | None = None) -> Scan:
         """The scan of the rows that meet both criteria, with the same attributes.
 
         Args:
@@ -115,28 +120,6 @@ class Scan(Attributed):
     def __repr__(self) -> str:
         sizes = map(plural, self.shape, ("row", "attribute"), strict=True)
         return f"<Scan of {self._rows.stream.name}: {', '.join(sizes)}>"
-
-
-def _stream(source: Any, options: Options) -> Stream:
-    if hasattr(source, "__dask_graph__") and hasattr(source, "columns"):
-        from fca_explore.formats.dask_stream import DaskStream
-
-        stream: Stream = DaskStream(source)
-    else:
-        from fca_explore.formats.csv_stream import CsvStream
-        from fca_explore.formats.parquet_stream import ParquetStream, is_parquet
-
-        files = find_files(source)
-        if not is_parquet(files[0]):
-            return CsvStream(files, options)
-        folder = (
-            Path(source).expanduser().absolute() if isinstance(source, str | os.PathLike) else None
-        )
-        stream = ParquetStream(files, folder if folder and folder.is_dir() else None)
-    for name in _CSV_OPTIONS:
-        if getattr(options, name) is not None:
-            raise ValueError(f"{name}= is for CSV files. Leave it out for {stream.name}.")
-    return stream
 
 
 def scan(
@@ -164,22 +147,11 @@ def scan(
     >>> mushrooms.select("habitat == 'woods'").project(["class", "odor"])
     <Scan of mushroom.csv: 3,160 rows, 11 attributes>
     """
-    for name in csv_options.keys() - _CSV_OPTIONS:
-        raise unknown("option", name, ("scales", "objects", "memory", *_CSV_OPTIONS))
+    if wrong := sorted(csv_options.keys() - CSV_OPTIONS):
+        raise unknown("option", wrong[0], ("scales", "objects", "memory", *CSV_OPTIONS))
     if isinstance(memory, bool) or not isinstance(memory, Real) or not 0 <= memory < 2**63:
         raise ValueError(f"memory is a number of bytes, such as 2e9, not {memory!r}.")
-    options = Options(objects=objects, scales=scales, **csv_options)
+    options = ReadOptions(objects=objects, scales=checked_scales(scales), **csv_options)
     check_options(options)
-    stream = _stream(source, options)
-    if isinstance(scales, Scales):
-        chosen = {c: scales.get(c, ColumnScale.ignoring(c)) for c in stream.columns}
-        for column, scale in scales.items():
-            if scale.attributes and column not in chosen:
-                raise unknown("column", column, stream.columns)
-    else:
-        chosen = by_column(scales, stream.columns)  # type: ignore[assignment]
-    named = scales if isinstance(scales, Mapping) else None
-    found = survey(stream, Choices(chosen, named, objects), int(memory))
-    rows = Rows.surveyed(stream, found, int(memory))
-    stream.warn(stacklevel=2)
-    return Scan(rows, np.arange(len(found.scales.attributes())))
+    rows = scanned(source, options, int(memory))
+    return Scan(rows, np.arange(len(rows.scales.attributes())))

@@ -1,23 +1,25 @@
 """What a run of TITANIC found."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.algorithms.titanic import Level
-from fca_explore.api.display import plural
-from fca_explore.api.items import shown, tuples
-from fca_explore.api.titanic_trace import ItemSet, TitanicTrace
+from fca_explore.algorithms.closure_systems import tuples
+from fca_explore.algorithms.lattice_data import LatticeData
+from fca_explore.algorithms.titanic import TitanicLevel
+from fca_explore.algorithms.titanic_trace import TitanicTrace
+from fca_explore.api.diagram import Diagram, Style
+from fca_explore.api.lattice import Lattice, MakeContext
 from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import distinct
-
-if TYPE_CHECKING:
-    from fca_explore.api.diagram import Diagram
-    from fca_explore.api.lattice import Lattice
+from fca_explore.core.threshold import Threshold
+from fca_explore.core.traces import ItemSet
+from fca_explore.core.wording import braces, plural
+from fca_explore.scaling import contexts
 
 
 class Key(NamedTuple):
@@ -35,9 +37,15 @@ class TitanicResult:
     """
 
     def __init__(
-        self, items: ndarray, levels: list[Level], passes: int, n_objects: int | None = None
+        self,
+        items: ndarray,
+        levels: list[TitanicLevel],
+        passes: int,
+        make_context: MakeContext,
+        n_objects: int | None = None,
     ) -> None:
         self._items, self._levels, self.passes = items, levels, passes
+        self._make_context = make_context
         self.n_weighed = sum(len(level.candidates) for level in levels[1:])
         self.trace = TitanicTrace(items, levels, n_objects)
         closures = np.concatenate([level.closures for level in levels])
@@ -46,13 +54,15 @@ class TitanicResult:
         self._weights = np.concatenate(weights, dtype=None if alike else object)
         self._classes, self._first = bitsets.group(closures)
         self._closed = closures[self._first]
-        for key in np.flatnonzero(self._weights != self._weights[self._first][self._classes])[:1]:
+        differing = np.flatnonzero(self._weights != self._weights[self._first][self._classes])
+        if differing.size:
+            key = differing[0]
             one, other = (
                 list(self.keys.items())[i] for i in (self._first[self._classes[key]], key)
             )
             raise ValueError(
-                f"These weights belong to no closure operator: {shown(one[0])} and "
-                f"{shown(other[0])} both close to {shown(one[1].closure)}, but weigh "
+                f"These weights belong to no closure operator: {braces(one[0])} and "
+                f"{braces(other[0])} both close to {braces(one[1].closure)}, but weigh "
                 f"{one[1].weight} and {other[1].weight}. Sets with one closure must weigh the same."
             )
 
@@ -88,31 +98,29 @@ class TitanicResult:
 
         Its objects are the closed sets too, so its counts are not the weights.
         """
-        from fca_explore.api.context import Context  # a context makes these results
-
-        context = Context(self._lists.to_sparse(), map(shown, self.closed_sets), self._items)
-        lattice = context.lattice(mincount=1)
+        names = map(braces, self.closed_sets)
+        context = contexts.from_matrix(self._lists.to_sparse(), names, self._items)
+        lattice = Lattice(LatticeData.mined(context, Threshold(fixed=1)), self._make_context)
         if len(lattice) != len(self._closed):
-            closed = set(context._attributes.tuples(self._lists))
+            closed = set(context.attributes.tuples(self._lists))
             missing = next(intent for intent in lattice.intents if intent not in closed)
             raise ValueError(
-                f"These weights belong to no closure operator: {shown(missing)} is an intersection "
-                "of closed sets, but not closed. An item that leaves a set's weight as it is must "
-                "also leave the weight of its supersets."
+                f"These weights belong to no closure operator: {braces(missing)} is an "
+                "intersection of closed sets, but not closed. An item that leaves a set's weight "
+                "as it is must also leave the weight of its supersets."
             )
         return lattice
 
-    def draw(self, **options: Any) -> Diagram:
-        """The line diagram, with each weight under its node. Takes ``Lattice.draw``'s options."""
+    def draw(self, **style: Unpack[Style]) -> Diagram:
+        """The line diagram, with each weight under its node; see ``Lattice.draw``."""
         names = np.array(distinct(self._items), object)
         weights = {
             tuple(names[self._lists.row(i)]): str(weight)
             for i, weight in enumerate(self.weights.values())
         }
         labels = [weights[intent] for intent in self.lattice.intents]
-        plain: dict[str, Any] = dict.fromkeys(["objects", "supports", "key"], False)
-        plain["labels"] = labels
-        return self.lattice.draw(**plain | options)
+        plain = Style(objects=False, supports=False, key=False, labels=labels)
+        return self.lattice.draw(**plain | style)
 
     def __repr__(self) -> str:
         return (

@@ -3,7 +3,9 @@
 import ast
 import keyword
 import re
+import sys
 import tokenize
+from collections import ChainMap
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,6 +26,12 @@ _CLOSES = re.compile(r"[\s)]*($|[&|]|(and|or)\b)")
 _CROSSES = "\0crosses"
 _EXAMPLE = "`cap color` == 'red' and age > 30"
 _YES_OR_NO = ("boolean", "empty")
+
+
+def callers_variables() -> Mapping[str, Any]:
+    """What ``@name`` in a condition can refer to: the variables of our caller's caller."""
+    frame = sys._getframe(2)
+    return ChainMap(frame.f_locals, frame.f_globals)
 
 
 def mentioned(condition: str, names: Any) -> list[str]:

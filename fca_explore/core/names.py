@@ -10,8 +10,12 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.wording import listed
 
 _SUGGEST_AMONG = 20_000
+
+type OneOrMore = str | int | Iterable[Any]
+"""One name or several. Names that are not text are read as text."""
 
 
 def distinct(names: Iterable[Any]) -> tuple[str, ...]:
@@ -41,12 +45,11 @@ def unknown(kind: str, name: Any, known: Iterable[str]) -> ValueError:
     if near:
         hint = f"Did you mean {' or '.join(repr(folded[other]) for other in near[:3])}?"
     else:
-        some = ", ".join(map(repr, islice(folded.values(), 6))) or "none"
-        hint = f"Known: {some}{', ...' if len(folded) > 6 else '.'}"
+        hint = f"Known: {listed(map(repr, folded.values()), 6) or 'none'}."
     return ValueError(f"There is no {kind} {name!r}. {hint}")
 
 
-def as_names(names: Any) -> list[str]:
+def as_names(names: OneOrMore) -> list[str]:
     """One name or several, as a list of texts."""
     if isinstance(names, str) or not isinstance(names, Iterable):
         return [str(names)]
@@ -88,7 +91,7 @@ class Names:
         flat = tuple(self.array[sets.indices].tolist())
         return [flat[start:end] for start, end in pairwise(sets.indptr.tolist())]
 
-    def locate(self, names: Any) -> ndarray:
+    def locate(self, names: OneOrMore) -> ndarray:
         """The ascending indices of one name or several."""
         try:
             return np.array(sorted({self.index[name] for name in as_names(names)}), np.int64)
@@ -121,7 +124,7 @@ class Attributes(Names):
     def names_by_column(self) -> dict[str, tuple[str, ...]]:
         return {column: self.at(np.array(found)) for column, found in self.by_column.items()}
 
-    def locate_with_columns(self, names: Any) -> ndarray:
+    def locate_with_columns(self, names: OneOrMore) -> ndarray:
         """Like ``locate``, but a column's name stands for all its attributes."""
         found: set[int] = set()
         for name in as_names(names):

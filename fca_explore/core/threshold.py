@@ -8,6 +8,7 @@ from numbers import Integral, Rational, Real
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 
 _LARGEST_DENOMINATOR = 10**7
 
@@ -27,6 +28,11 @@ def fraction(value: Any, name: str) -> Fraction:
         return Fraction(str(value))
     simple = Fraction(number).limit_denominator(_LARGEST_DENOMINATOR)
     return simple if float(simple) == number else Fraction(repr(number))
+
+
+def support[Count: (int, ndarray)](count: Count, total: int) -> Any:
+    """The share of ``total`` objects that one count or many are; 1 if there are no objects."""
+    return count / total if total else count * 0.0 + 1
 
 
 def short_minsupp(count: int, n_objects: int, up_to: int | None = None) -> float:

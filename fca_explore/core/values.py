@@ -1,6 +1,7 @@
 """Single cells: how a value is spelled in a name, and which values say yes or no."""
 
 import datetime
+import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
 from typing import Any
@@ -13,7 +14,15 @@ _YES |= {"ja", "wahr", "oui", "vrai", "sí"}
 _NO = {".", "-", "–", "☐", "0", "0.0", "false", "no", "nein", "falsch", "non", "faux"}
 _LETTERS = {"y": True, "n": False, "t": True, "f": False}
 MARKS = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False) | _LETTERS
+PADDING = " \t\r\n\v\f\0\ufeff\u200b"
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
+
+
+def tidy(text: str) -> str:
+    """Without padding, and with one spelling for texts that look the same."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
+    return text.strip(PADDING)
 
 
 def is_missing(value: Any) -> bool:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from fca_explore.api.checks import unknown
+from fca_explore.core.names import unknown
 from fca_explore.course import lessons_1_to_3, lessons_4_to_6, lessons_7_to_9
 from fca_explore.course.marking import MistakeError, Verdict
 

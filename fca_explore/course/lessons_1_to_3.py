@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from fca_explore.api.context import Context
-from fca_explore.api.display import braces, plural
+from fca_explore.core.wording import braces, plural
 from fca_explore.course import marking
 from fca_explore.course.marking import Marker, MistakeError, need, need_all, need_crosses, outside
 from fca_explore.datasets import load

@@ -4,8 +4,8 @@ from math import isqrt
 from typing import Any
 
 from fca_explore.api.context import Context
-from fca_explore.api.display import braces
 from fca_explore.api.rules import Rules
+from fca_explore.core.wording import braces
 from fca_explore.course import marking
 from fca_explore.course.marking import Marker, MistakeError, need, need_all, outside
 from fca_explore.datasets import load

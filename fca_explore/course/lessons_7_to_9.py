@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Any
 
 from fca_explore.api.context import Context
-from fca_explore.api.display import braces
+from fca_explore.core.wording import braces
 from fca_explore.course import marking
 from fca_explore.course.marking import Marker, MistakeError, need, need_all, need_crosses, outside
 from fca_explore.datasets import load

@@ -13,9 +13,9 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from fca_explore.api.checks import unknown
 from fca_explore.api.context import Context
-from fca_explore.api.display import plural
+from fca_explore.core.names import unknown
+from fca_explore.core.wording import plural
 from fca_explore.datasets import load
 
 Marker = Callable[[Any], str]

@@ -1,1 +1,1 @@
-"""Layout, then scene, then writers, which see only the scene."""
+"""Views, then layout, then the scene, then writers."""

@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.diagram.order import squared_distances
+from fca_explore.diagram.layout.order import squared_distances
 from fca_explore.diagram.scene import Path, Point, Shape
 
 _HEAD, _HALF_BASE = 9.0, 3.6

@@ -32,7 +32,7 @@ class Arrow(NamedTuple):
     title: str
 
 
-class Frame(NamedTuple):
+class OuterBox(NamedTuple):
     """A box of a nested diagram. Its centre is (dx, dy) from its top ``node``."""
 
     node: int
@@ -63,7 +63,7 @@ class Content:
     note: str
     legend: Legend
     arrows: list[Arrow] = field(default_factory=list)
-    frames: list[Frame] = field(default_factory=list)
+    frames: list[OuterBox] = field(default_factory=list)
     bundles: list[tuple[int, int]] = field(default_factory=list)
     regions: list[Region] = field(default_factory=list)
     edge_cost: float = 0.45

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.diagram.arrangement import Arrangement
 from fca_explore.diagram.content import Content
+from fca_explore.diagram.layout.arrangement import Arrangement
 from fca_explore.diagram.scene import Point
 
 

@@ -20,11 +20,11 @@ from fca_explore.formats import (
     latex,
     oal,
     parquet,
-    sheet,
 )
 from fca_explore.formats.source import Parts, Source
+from fca_explore.formats.tabular import sheet
 
-Content = Parts | sheet.Table | pd.DataFrame
+Content = Parts | sheet.TypedTable | pd.DataFrame
 
 
 def _parquet(source: Source) -> Content:

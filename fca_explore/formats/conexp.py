@@ -6,7 +6,8 @@ from dataclasses import replace
 from typing import Any
 from xml.sax import ContentHandler, InputSource, SAXParseException
 
-from fca_explore.formats.source import MAX_NESTING, Parts, Source, quoted, tidy
+from fca_explore.core.values import tidy
+from fca_explore.formats.source import MAX_NESTING, Parts, Source, quoted
 
 _DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf))([\w-]+)["']""")
 _CONTEXT = ["ConceptualSystem", "Contexts", "Context"]

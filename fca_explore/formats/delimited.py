@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import chain, islice
 from typing import Any
 
-from fca_explore.formats.grid import Grid, Row
-from fca_explore.formats.source import PADDING, Parts, Source, tidy
+from fca_explore.core.values import PADDING, tidy
+from fca_explore.formats.source import Parts, Source
+from fca_explore.formats.tabular.grid import Grid, Row
 
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 16

@@ -10,9 +10,9 @@ from typing import Any
 from fca_explore.core.names import unknown
 from fca_explore.core.progress import Progress
 from fca_explore.core.values import label
-from fca_explore.formats.grid import Grid, Row
-from fca_explore.formats.layout import trimmed
 from fca_explore.formats.source import Parts, Source
+from fca_explore.formats.tabular.grid import Grid, Row
+from fca_explore.formats.tabular.outline import trimmed
 
 MAX_UNPACKED_BYTES = 2 << 30
 MAX_CELLS = 50_000_000

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from fca_explore.core.files import atomic_path
+from fca_explore.rules.dialogue import Dialogue, Question
 
 FORMAT = "fca-explore exploration"
 VERSION = 1
@@ -26,7 +27,36 @@ class Record(NamedTuple):
     undone: list[Reply]
 
 
-def encode(record: Record) -> bytes:
+def _record(dialogue: Dialogue) -> Record:
+    replies: list[Reply] = [(given.question, given.counterexample) for given in dialogue.answers]
+    given, undone = replies[: dialogue.place], replies[dialogue.place :]
+    return Record(dialogue.attributes, [*dialogue.first], [*dialogue.background], given, undone)
+
+
+def resume(dialogue: Dialogue, record: Record, path: Path) -> None:
+    """Give the saved answers again, so that each is checked as it was the first time."""
+    parts = zip(
+        ("attributes", "first examples", "background"), _record(dialogue), record, strict=False
+    )
+    for part, own, saved in parts:
+        if own != saved:
+            raise ValueError(
+                f"{path} holds an exploration that differs in its {part}, and is left as it "
+                "is. Resume it with fca.Exploration.load, or give another path."
+            )
+    for number, (question, against) in enumerate(record.answers + record.undone, 1):
+        try:
+            if question != dialogue.question:
+                raise ValueError(f"It is about {Question(*question)}, which is not asked then.")
+            dialogue.give(against and dialogue.checked(*against))
+        except ValueError as error:
+            raise ValueError(f"{path} is damaged at answer {number}. {error}") from None
+    dialogue.place = len(record.answers)
+
+
+def encode(dialogue: Dialogue) -> bytes:
+    record = _record(dialogue)
+
     def example(named: Example) -> dict[str, Any]:
         return {"name": named[0], "attributes": named[1]}
 

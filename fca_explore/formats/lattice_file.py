@@ -5,16 +5,18 @@ import os
 import zipfile
 import zlib
 from collections.abc import Iterator
+from compression.zstd import ZstdError
 from contextlib import contextmanager
-from dataclasses import dataclass
 from fractions import Fraction
+from lzma import LZMAError
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
 
+from fca_explore.algorithms.lattice_data import LatticeData
+from fca_explore.algorithms.projection import collapse
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.files import atomic_path
@@ -22,31 +24,16 @@ from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, Names
 from fca_explore.core.threshold import Threshold
 from fca_explore.formats import arrow_table
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.scales import Scales
 
 FORMAT = "fca-explore lattice"
 VERSION = 1
 _HEADER = "lattice.json"
 _NAME_OFFSET = 30
+# A damaged byte can name any of the methods that zipfile knows; bz2's error is an OSError.
+_UNZIPPING = (zipfile.BadZipFile, zlib.error, LZMAError, ZstdError)
 _MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, OSError)
-
-
-@dataclass(frozen=True)
-class Data:
-    """The context behind a lattice; ``scales`` is JSON data."""
-
-    incidence: Incidence
-    objects: Names
-    table: pd.DataFrame | None
-    scales: Any
-
-
-@dataclass(frozen=True)
-class Saved:
-    concepts: Concepts
-    attributes: Attributes
-    n_objects: int
-    threshold: Threshold
-    data: Data | None
 
 
 def _planes(array: ndarray) -> bytes:
@@ -60,8 +47,16 @@ def _rows(planes: bytes, dtype: type, n_rows: int, width: int = 1) -> ndarray:
     return columns.T.copy().view(dtype)
 
 
-def write(path: str | os.PathLike[str], saved: Saved) -> None:
-    concepts, data, share = saved.concepts, saved.data, saved.threshold.share
+def without_objects(lattice: LatticeData) -> LatticeData:
+    """Only the intents, the counts and the frequent attributes' names."""
+    frequent = np.flatnonzero(lattice.concepts.attribute_concepts >= 0)
+    concepts = collapse(lattice.concepts, frequent, np.arange(len(lattice)))
+    names = lattice.attributes.take(frequent)
+    return LatticeData(concepts, names, lattice.n_objects, lattice.threshold, None)
+
+
+def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
+    concepts, data, share = saved.concepts, saved.context, saved.threshold.share
     header = {
         "format": FORMAT,
         "version": VERSION,
@@ -73,7 +68,7 @@ def write(path: str | os.PathLike[str], saved: Saved) -> None:
         "columns": saved.attributes.columns,
         "bits": concepts.bits.tolist(),
         "objects": data and data.objects.all,
-        "scales": data and data.scales,
+        "scales": None if data is None or data.scales is None else data.scales.to_json(),
     }
     changes = concepts.intents.copy()
     changes[1:] ^= concepts.intents[:-1]
@@ -116,7 +111,7 @@ def recognises(source: Any) -> bool:
         return False
 
 
-def read(source: Any) -> Saved:
+def read(source: Any) -> LatticeData:
     path = getattr(source, "name", "The file") if hasattr(source, "read") else source
     with _opened(source) as file:
         is_zip = file.read(2) == b"PK"
@@ -126,7 +121,7 @@ def read(source: Any) -> Saved:
                 ours = header.get("format") == FORMAT
                 if ours and header["version"] <= VERSION:
                     return _parse(header, archive)
-        except (zipfile.BadZipFile, zlib.error, *_MALFORMED) as error:
+        except (*_UNZIPPING, *_MALFORMED) as error:
             if is_zip:
                 raise ValueError(f"{path} is truncated or damaged. Save it again.") from error
             ours = False
@@ -144,7 +139,7 @@ def _check(condition: Any) -> None:
         raise ValueError("inconsistent content")
 
 
-def _parse(header: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
+def _parse(header: dict[str, Any], archive: zipfile.ZipFile) -> LatticeData:
     attributes = Attributes(header["attributes"], header["columns"])
     n_concepts, n_objects, n_attributes = header["n_concepts"], header["n_objects"], len(attributes)
     bits = np.array(header["bits"], np.int64)
@@ -163,8 +158,9 @@ def _parse(header: dict[str, Any], archive: zipfile.ZipFile) -> Saved:
         has_table = "table.arrow" in archive.namelist()
         table = arrow_table.from_bytes(archive.read("table.arrow")) if has_table else None
         incidence = Incidence(indptr, indices, n_attributes)
-        data = Data(incidence, Names(header["objects"]), table, header["scales"])
+        scales = None if header["scales"] is None else Scales.from_json(header["scales"], table)
+        data = ContextData(incidence, Names(header["objects"]), attributes, table, scales)
     share = header["minsupp"]
     threshold = Threshold(Fraction(*share)) if share else Threshold(fixed=header["mincount"])
     concepts = Concepts(intents, counts, bits, n_attributes)
-    return Saved(concepts, attributes, n_objects, threshold, data)
+    return LatticeData(concepts, attributes, n_objects, threshold, data)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from fca_explore.core.baskets import collect
-from fca_explore.formats.source import Parts, Source, tidy
+from fca_explore.core.values import tidy
+from fca_explore.formats.source import Parts, Source
 
 
 def read(source: Source) -> Parts:

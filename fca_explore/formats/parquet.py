@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import pandas as pd
 
 from fca_explore.core.values import COLLECTIONS, items, label
-from fca_explore.formats.grid import Grid, Row
 from fca_explore.formats.source import Source
+from fca_explore.formats.tabular.grid import Grid, Row
 
 MAX_CELLS = 2_000_000_000
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 import warnings
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -14,12 +13,12 @@ import numpy as np
 
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
-from fca_explore.core.scale_kinds import MAX_ATTRIBUTES
+from fca_explore.core.values import tidy
+from fca_explore.scaling.kinds import MAX_ATTRIBUTES
 
 MAX_OBJECTS = 100_000_000
 MAX_NESTING = 100
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-PADDING = " \t\r\n\v\f\0\ufeff\u200b"
 
 
 class ReadingWarning(UserWarning):
@@ -45,20 +44,13 @@ class Parts(NamedTuple):
         return [indices[ends[row] : ends[row + 1]] for row in range(len(ends) - 1)]
 
 
-def tidy(text: str) -> str:
-    """Without padding, and with one spelling for texts that look the same."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("\xa0", " ").strip()
-    return text.strip(PADDING)
-
-
 def quoted(text: Any) -> str:
     shown = repr(text)
     return shown if len(shown) <= 60 else f"{shown[:56]}..."
 
 
 @dataclass(frozen=True)
-class Options:
+class ReadOptions:
     """The arguments of ``read_context``; None leaves the choice to the reader."""
 
     kind: str | None = None
@@ -77,11 +69,11 @@ class Options:
 class Source:
     name: str
     data: bytes
-    options: Options = Options()
+    options: ReadOptions = ReadOptions()
     notes: list[str] = field(default_factory=list)
 
     @classmethod
-    def open(cls, source: Any, options: Options) -> Source:
+    def open(cls, source: Any, options: ReadOptions) -> Source:
         """From a path or an open file."""
         if isinstance(source, str | os.PathLike):
             return cls(str(source), Path(source).expanduser().read_bytes(), options)

@@ -8,9 +8,9 @@ from numpy import ndarray
 from fca_explore.algorithms.covers import intent_tree
 from fca_explore.algorithms.supports import closures, transposed
 from fca_explore.core import bitsets
+from fca_explore.core.arrays import grown
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
-from fca_explore.core.growth import grown
 from fca_explore.core.itemsets import Itemsets
 from fca_explore.core.progress import Progress
 from fca_explore.kernels import pseudo_intents as k

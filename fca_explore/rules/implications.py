@@ -1,10 +1,18 @@
 """Reasoning with implications, as packed rows of premises and of conclusions."""
 
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 from numpy import ndarray
 
 from fca_explore.core import bitsets
+from fca_explore.core.incidence import Incidence
+from fca_explore.core.names import Attributes, as_names
+from fca_explore.core.progress import Progress
 from fca_explore.rules.table import UNKNOWN, RuleTable
+
+type NamePair = tuple[list[str], list[str]]
 
 
 def close_under(premises: ndarray, conclusions: ndarray, row: ndarray) -> ndarray:
@@ -49,3 +57,44 @@ class Inference:
             if between.any():
                 return int(counts[between].max())
         return UNKNOWN
+
+
+def name_pairs(rules: Iterable[Any]) -> list[NamePair]:
+    """The premise and conclusion of each ``Rule`` or pair."""
+    pairs = []
+    for rule in rules:
+        pair = (rule.premise, rule.conclusion) if hasattr(rule, "premise") else rule
+        if not isinstance(pair, tuple | list) or len(pair) != 2:
+            raise ValueError(
+                f"Give a list of pairs (premise, conclusion), such as [(['a', 'b'], 'c')]. "
+                f"{rule!r} is not such a pair."
+            )
+        pairs.append((as_names(pair[0]), as_names(pair[1])))
+    return pairs
+
+
+def locate_pairs(pairs: list[NamePair], attributes: Attributes) -> tuple[Incidence, Incidence]:
+    """The premises, and the conclusions without their premises."""
+
+    def stacked(sets: list[ndarray]) -> Incidence:
+        indptr = np.cumsum([0, *map(len, sets)], dtype=np.int64)
+        return Incidence(indptr, np.concatenate([[], *sets]).astype(np.int32), len(attributes))
+
+    premises = [attributes.locate(premise) for premise, _ in pairs]
+    conclusions = [attributes.locate([n for n in right if n not in left]) for left, right in pairs]
+    return stacked(premises), stacked(conclusions)
+
+
+def counted(premises: Incidence, conclusions: Incidence, incidence: Incidence) -> RuleTable:
+    """The rules with their counts in a context."""
+    counts = np.empty((3, premises.n_objects), np.int64)
+    with Progress("Checking", "rules", premises.n_objects) as progress:
+        for i in range(premises.n_objects):
+            left, right = premises.row(i), conclusions.row(i)
+            sets = np.append(left, right), left, right
+            counts[:, i] = [len(incidence.extent(attributes)) for attributes in sets]
+            progress.update(i)
+    both, of_premise, of_conclusion = counts
+    return RuleTable.of_pairs(
+        premises, conclusions, both, of_premise, of_conclusion, incidence.n_objects
+    )

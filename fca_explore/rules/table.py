@@ -9,6 +9,7 @@ from numpy import ndarray
 from fca_explore.algorithms.limits import size_limit
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.itemsets import Itemsets
+from fca_explore.core.threshold import support
 
 UNKNOWN = -1
 MAX_RULES = 50_000_000
@@ -78,8 +79,7 @@ class RuleTable:
 
     def share(self, counts: ndarray) -> ndarray:
         """Counts as supports: NaN where unknown, and 1 if there are no objects."""
-        shares = counts / self.n_objects if self.n_objects else np.ones(len(counts))
-        return np.where(counts == UNKNOWN, np.nan, shares)
+        return np.where(counts == UNKNOWN, np.nan, support(counts, self.n_objects))
 
     @property
     def exact(self) -> ndarray:

@@ -10,7 +10,7 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from fca_explore.api.progress import reporting_to
+from fca_explore.core.progress import reporting_to
 from fca_explore.widgets.assets import asset
 from fca_explore.widgets.canvas import Canvas
 from fca_explore.widgets.markup import error, note

@@ -7,10 +7,11 @@ from itertools import count, islice
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.api.checks import LimitError, unknown
-from fca_explore.api.clipboard import as_crosses, pasted_cells
 from fca_explore.api.context import Context
 from fca_explore.api.reading import read_context
+from fca_explore.core.errors import LimitError
+from fca_explore.core.names import unknown
+from fca_explore.widgets.editor.clipboard import as_crosses, pasted_cells
 
 KINDS = ("object", "attribute")
 MAX_CELLS = 50_000

@@ -4,11 +4,11 @@ import traitlets
 
 from fca_explore.widgets.assets import asset
 from fca_explore.widgets.editor.edits import crosses
-from fca_explore.widgets.editor.state import State
+from fca_explore.widgets.editor.state import EditorState
 from fca_explore.widgets.panel import Messenger
 
 
-class Grid(Messenger):
+class CrossGrid(Messenger):
     """Changes its cells in place, so that quick clicks and the keyboard's focus are never lost.
 
     Its actions are ``toggle(object, attribute)``, ``pick(axis, name)``, ``rename(axis, old, new)``,
@@ -20,7 +20,7 @@ class Grid(Messenger):
     table = traitlets.Dict().tag(sync=True)
     """By axis, the ``names``, the ``chosen`` and the ``lit`` ones; and ``rows`` of 0 and 1."""
 
-    def show(self, state: State) -> None:
+    def show(self, state: EditorState) -> None:
         context, choice = state.context, state.choice
         chosen: list[tuple[str, ...]] = [(), ()]
         if choice and not choice.is_concept:

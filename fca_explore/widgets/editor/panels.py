@@ -1,9 +1,9 @@
 """The editor's texts: its buttons, the derivations of the choice, and the implications."""
 
 from fca_explore.api.diagram import Diagram
-from fca_explore.api.display import plural
+from fca_explore.core.wording import plural
 from fca_explore.widgets.editor.edits import KINDS
-from fca_explore.widgets.editor.state import DRAWN_WHOLE, MAX_CONCEPTS, State
+from fca_explore.widgets.editor.state import DRAWN_WHOLE, MAX_CONCEPTS, EditorState
 from fca_explore.widgets.markup import Markup, button, join, note, tag, toggle
 from fca_explore.widgets.notation import implication, words
 
@@ -13,7 +13,7 @@ _HELP = (
 )
 
 
-def tools(state: State, pasting: bool) -> Markup:
+def tools(state: EditorState, pasting: bool) -> Markup:
     choice = state.choice
     picked = choice.names if choice and not choice.is_concept else ()
     return join(
@@ -26,7 +26,7 @@ def tools(state: State, pasting: bool) -> Markup:
     )
 
 
-def derivation(state: State) -> Markup:
+def derivation(state: EditorState) -> Markup:
     choice, (extent, intent) = state.choice, state.rectangle
     if choice is None:
         return note(_HELP)
@@ -50,7 +50,7 @@ def derivation(state: State) -> Markup:
     )
 
 
-def status(state: State, listing: bool) -> Markup:
+def status(state: EditorState, listing: bool) -> Markup:
     if state.lattice is None:
         size, drawable = f"More than {MAX_CONCEPTS:,} concepts or implications", False
     else:
@@ -66,7 +66,7 @@ def status(state: State, listing: bool) -> Markup:
     )
 
 
-def implications(state: State, most: int) -> Markup:
+def implications(state: EditorState, most: int) -> Markup:
     basis, width = state.basis, state.context.shape[1]
     if basis is None:
         return note("Too many to follow each click. In Python, the editor has .implications.")

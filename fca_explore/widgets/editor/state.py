@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from fca_explore.api.checks import LimitError
 from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
 from fca_explore.api.rules import Rules
+from fca_explore.core.errors import LimitError
 from fca_explore.widgets.editor import edits
 from fca_explore.widgets.history import History
 
@@ -30,7 +30,7 @@ def _sides(rules: Rules) -> set[tuple[tuple[str, ...], ...]]:
     return {(rule.premise, rule.conclusion) for rule in rules}
 
 
-class State:
+class EditorState:
     context: Context
 
     def __init__(self, context: Context) -> None:

@@ -16,8 +16,8 @@ from fca_explore.api.rules import Rules
 from fca_explore.widgets.app import UndoableApp, box, show_if
 from fca_explore.widgets.canvas import Canvas
 from fca_explore.widgets.editor import edits, panels
-from fca_explore.widgets.editor.grid import Grid
-from fca_explore.widgets.editor.state import State
+from fca_explore.widgets.editor.grid import CrossGrid
+from fca_explore.widgets.editor.state import EditorState
 from fca_explore.widgets.files import FileBar
 from fca_explore.widgets.markup import note
 from fca_explore.widgets.panel import Panel
@@ -40,11 +40,11 @@ class ContextEditor(UndoableApp):
     def __init__(self, context: Context, file: str = "context.cxt", listing: bool = True) -> None:
         super().__init__()
         self.add_class("fca-editor")
-        state = State(context)
-        self._state: State = state
+        state = EditorState(context)
+        self._state: EditorState = state
         self._most, self._pasting, self._listing = _PAGE, False, listing
         self._saved: tuple[Context, str] | None = None
-        self._grid = Grid(
+        self._grid = CrossGrid(
             self.handlers(
                 add=self._add,
                 toggle=lambda *cell: state.change(edits.toggled(state.context, *cell)),

@@ -1,8 +1,8 @@
 """The exploration's texts: the question, and what is known."""
 
 from fca_explore.api.context import Context
-from fca_explore.api.display import plural
 from fca_explore.api.exploration import Exploration
+from fca_explore.core.wording import plural
 from fca_explore.widgets.markup import Markup, button, join, note, tag
 from fca_explore.widgets.notation import implication, words
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import traitlets
 
-from fca_explore.api.display import plural
 from fca_explore.api.exploration import Exploration
+from fca_explore.core.wording import plural
 from fca_explore.widgets.app import App, box
 from fca_explore.widgets.assets import asset
 from fca_explore.widgets.canvas import Canvas

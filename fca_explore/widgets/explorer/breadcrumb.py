@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from fca_explore.widgets.app import App
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import Markup, button, join, tag
 from fca_explore.widgets.panel import Panel
 
@@ -12,7 +12,7 @@ from fca_explore.widgets.panel import Panel
 class Breadcrumb(Part):
     widget: Panel
 
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.widget = self.panel(
             "fca-row fca-grow fca-crumbs",

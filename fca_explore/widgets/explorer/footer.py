@@ -7,7 +7,7 @@ from fca_explore.widgets.app import App, box, show_if
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.picture import DRAWN_WHOLE
 from fca_explore.widgets.explorer.sliders import share
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.wording import remark, summary
 from fca_explore.widgets.markup import button, join, percent, tag, toggle
 
@@ -20,7 +20,7 @@ _VIEWS = {
 
 
 class Footer(Part):
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.status = self.panel(
             "fca-grow fca-status",

@@ -5,9 +5,9 @@ from collections import OrderedDict
 from dataclasses import dataclass
 from typing import Any
 
-from fca_explore.api.checks import LimitError
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
+from fca_explore.core.errors import LimitError
 from fca_explore.widgets.explorer.settings import Restriction
 
 TOP = 100

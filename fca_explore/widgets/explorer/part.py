@@ -5,7 +5,7 @@ from typing import Any
 import ipywidgets as widgets
 
 from fca_explore.widgets.app import App
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.panel import Handler, Panel
 
 
@@ -14,7 +14,7 @@ class Part:
 
     widget: widgets.DOMWidget
 
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         self.app, self.state = app, state
 
     def show(self) -> None:

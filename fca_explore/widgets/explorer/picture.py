@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
-from fca_explore.api.checks import LimitError
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice
+from fca_explore.core.errors import LimitError
 from fca_explore.widgets.explorer.lattices import TOP, Lattices
 from fca_explore.widgets.explorer.settings import Restriction, Settings
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fca_explore.widgets.app import App, box, show_if
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.tabs.attributes import AttributesTab
 from fca_explore.widgets.explorer.tabs.concept import ConceptTab
 from fca_explore.widgets.explorer.tabs.data import DataTab
@@ -14,7 +14,7 @@ from fca_explore.widgets.explorer.tabs.selection import SelectionTab
 from fca_explore.widgets.explorer.tabs.style import StyleTab
 from fca_explore.widgets.markup import join, toggle
 
-TABS: dict[str, Callable[[App, State], Part]] = {
+TABS: dict[str, Callable[[App, ExplorerState], Part]] = {
     "Concept": ConceptTab,
     "Attributes": AttributesTab,
     "Select": SelectionTab,
@@ -26,7 +26,7 @@ TABS: dict[str, Callable[[App, State], Part]] = {
 
 
 class Side(Part):
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.strip = self.panel("fca-tight fca-tabs", tab=self._toggle)
         self.widget = box(classes="fca-side fca-column")

@@ -8,8 +8,8 @@ import numpy as np
 
 from fca_explore.widgets.app import App, box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
-from fca_explore.widgets.explorer.steps import STEPS, nearest_step
+from fca_explore.widgets.explorer.state import ExplorerState
+from fca_explore.widgets.explorer.stops import STEPS, nearest_step
 from fca_explore.widgets.markup import Markup, percent, tag
 
 _READABLE = 100
@@ -53,7 +53,7 @@ def _sparkline(supports: np.ndarray, known_from: float) -> Markup:
 
 
 class Sliders(Part):
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.support = widgets.IntSlider(
             max=len(STEPS) - 1,

@@ -4,11 +4,14 @@ from dataclasses import replace
 from numbers import Real
 from typing import Any
 
-from fca_explore.api.checks import fraction, unknown, without_quoted
 from fca_explore.api.concept import Concept
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
-from fca_explore.widgets.explorer import picture, steps
+from fca_explore.core.conditions import without_quoted
+from fca_explore.core.names import unknown
+from fca_explore.core.threshold import fraction
+from fca_explore.widgets.explorer import picture
+from fca_explore.widgets.explorer import stops as steps
 from fca_explore.widgets.explorer.lattices import Lattices
 from fca_explore.widgets.explorer.settings import VIEWS, Restriction, Settings
 from fca_explore.widgets.history import History
@@ -68,7 +71,7 @@ def _named(data: Any, given: Any, columns: dict[str, tuple[str, ...]]) -> tuple[
     return tuple(name for name in data.attributes if name in chosen)
 
 
-class State:
+class ExplorerState:
     """Every change is all or nothing: after an error or an Interrupt, all is as it was."""
 
     def __init__(self, data: Any, recipe: str, minsupp: Any = None, **settings: Any) -> None:

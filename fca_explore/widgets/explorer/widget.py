@@ -9,13 +9,13 @@ import pandas as pd
 import traitlets
 
 from fca_explore import datasets
-from fca_explore.api.checks import Threshold, unknown
 from fca_explore.api.concept import Concept
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice
-from fca_explore.api.loading import read
-from fca_explore.api.reading import as_context
+from fca_explore.api.reading import as_context, read
 from fca_explore.api.rule import Rule
+from fca_explore.core.names import unknown
+from fca_explore.core.threshold import Threshold
 from fca_explore.widgets.app import UndoableApp, box
 from fca_explore.widgets.canvas import Canvas
 from fca_explore.widgets.explorer.breadcrumb import Breadcrumb
@@ -24,7 +24,7 @@ from fca_explore.widgets.explorer.footer import Footer
 from fca_explore.widgets.explorer.picture import closure_in
 from fca_explore.widgets.explorer.side import Side
 from fca_explore.widgets.explorer.sliders import Sliders
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.tabs.data import example_recipe
 from fca_explore.widgets.explorer.wording import remark, summary
 
@@ -61,9 +61,9 @@ class Explorer(UndoableApp):
     view = _Setting()
     inner = _Setting()
 
-    def __init__(self, state: State, tab: str | None = None) -> None:
+    def __init__(self, state: ExplorerState, tab: str | None = None) -> None:
         super().__init__()
-        self._state: State = state
+        self._state: ExplorerState = state
         self._canvas = Canvas(
             self.handlers(
                 choose=self._choose,
@@ -244,4 +244,4 @@ def explore(
     if mincount is not None:
         n_objects = data.n_objects if isinstance(data, Lattice) else data.shape[0]
         minsupp = min(Threshold.parse(minsupp, mincount).minsupp(n_objects), 1)
-    return Explorer(State(data, recipe, minsupp, **traits), tab)
+    return Explorer(ExplorerState(data, recipe, minsupp, **traits), tab)

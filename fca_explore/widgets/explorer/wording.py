@@ -4,15 +4,15 @@ import re
 from difflib import get_close_matches
 from itertools import islice
 
-from fca_explore.api.display import plural
+from fca_explore.core.wording import plural
 from fca_explore.widgets.explorer.settings import Settings
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import percent
 
 _SUGGEST_AMONG = 5000
 
 
-def summary(state: State) -> str:
+def summary(state: ExplorerState) -> str:
     picture = state.picture
     size = len(picture.lattice) if picture.lattice is not None else state.lattices.limit
     more = "More than " if picture.lattice is None else ""
@@ -29,7 +29,7 @@ def _no_objects(settings: Settings) -> str:
     return "No object is selected."
 
 
-def _classes(state: State) -> str:
+def _classes(state: ExplorerState) -> str:
     picture = state.picture
     if picture.method != "draw_classes":
         if state.settings.restriction.selects:
@@ -42,7 +42,7 @@ def _classes(state: State) -> str:
     return f"Shown: the {before} before, in {classes}{f'; {new:,} more are new' * bool(new)}."
 
 
-def remark(state: State) -> str:
+def remark(state: ExplorerState) -> str:
     """Why the picture may not be what the user expects."""
     settings, picture, drawn = state.settings, state.picture, state.picture.drawn
     if not drawn.n_objects:

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from fca_explore.api.context import Context
-from fca_explore.api.context_traces import Attempt
-from fca_explore.api.display import plural
+from fca_explore.core.traces import Attempt
+from fca_explore.core.wording import plural
 from fca_explore.widgets.markup import tag
 from fca_explore.widgets.steps.story import (
     BLUE,
@@ -13,10 +13,10 @@ from fca_explore.widgets.steps.story import (
     ORANGE,
     RED,
     UNSEEN,
-    Frame,
     Row,
+    StepTable,
     Story,
-    Table,
+    StoryFrame,
     followable,
     frequent_attributes,
 )
@@ -44,7 +44,7 @@ class NextClosureStory(Story):
     def __len__(self) -> int:
         return len(self._attempts) + 1
 
-    def frame(self, step: int) -> Frame:
+    def frame(self, step: int) -> StoryFrame:
         found = [a.closure or () for a in self._attempts[: step + 1] if a.accepted]
         labels = {self._index[intent]: str(n) for n, intent in enumerate(found, 1)}
         colors = [_FOUND if i in labels else _OPEN for i in range(len(self.lattice))]
@@ -52,13 +52,13 @@ class NextClosureStory(Story):
             Row([n, self.written(intent)], self._index[intent], current=n == len(found))
             for n, intent in enumerate(found, 1)
         ]
-        intents = Table("Intents in lectic order", ["no.", "intent"], rows)
+        intents = StepTable("Intents in lectic order", ["no.", "intent"], rows)
         if step == len(self._attempts):
             caption = (
                 f"No attribute is left to try. All {plural(len(found), 'intent')} were found, each "
                 f"once and in lectic order, in {plural(step, 'attempt')}."
             )
-            return Frame("Finished", caption, colors, [intents], labels)
+            return StoryFrame("Finished", caption, colors, [intents], labels)
         attempt, ringed = self._attempts[step], []
         if attempt.current is not None:
             colors[self._index[attempt.current]] = _CURRENT
@@ -70,9 +70,9 @@ class NextClosureStory(Story):
             verdict = "accepted" if attempt.accepted else "rejected"
             title = f"Try {self.written.one(attempt.attribute)}: {verdict}"
         tables = [self._working(attempt), intents]
-        return Frame(title, self._caption(attempt), colors, tables, labels, ringed)
+        return StoryFrame(title, self._caption(attempt), colors, tables, labels, ringed)
 
-    def _working(self, attempt: Attempt) -> Table:
+    def _working(self, attempt: Attempt) -> StepTable:
         """The three sets of an attempt, as rows of a cross table."""
         offenders = _offenders(attempt, self._order)
 
@@ -83,7 +83,7 @@ class NextClosureStory(Story):
         sets = {"A": attempt.current, "candidate": attempt.candidate, "closure": attempt.closure}
         rows = [Row(cells(name, held or ())) for name, held in sets.items()]
         header = [tag("span", self.written.one(m), title=m) for m in self._order]
-        return Table("", ["", *header], rows, "crosses")
+        return StepTable("", ["", *header], rows, "crosses")
 
     def _caption(self, attempt: Attempt) -> str:
         written = self.written

@@ -3,10 +3,10 @@
 from itertools import cycle
 from typing import Any
 
-from fca_explore.api.display import plural
 from fca_explore.api.lattice import Lattice
-from fca_explore.api.projection_trace import ProjectionTrace, Visit
+from fca_explore.core.wording import plural
 from fca_explore.widgets.markup import join, tag
+from fca_explore.widgets.steps.projection_trace import ProjectionTrace, Visit
 from fca_explore.widgets.steps.story import (
     BLUE,
     GREEN,
@@ -14,10 +14,10 @@ from fca_explore.widgets.steps.story import (
     ORANGE,
     RED,
     UNSEEN,
-    Frame,
     Row,
+    StepTable,
     Story,
-    Table,
+    StoryFrame,
     frequent_attributes,
     too_many,
 )
@@ -73,7 +73,7 @@ class ProjectionStory(Story):
     def fullest_labels(self) -> dict[int, str]:
         return self.frame(len(self) - 2).labels
 
-    def frame(self, step: int) -> Frame:
+    def frame(self, step: int) -> StoryFrame:
         visits = self._trace.visits
         if step == len(self) - 1:
             return self._collapsed()
@@ -86,7 +86,7 @@ class ProjectionStory(Story):
             colors[concept] = self._color[self._class[concept]]
         labels = {concept: str(self._number[self._class[concept]]) for concept in marked}
         if step == 0:
-            return Frame("The plan", self._plan(), colors, [self._table(0)])
+            return StoryFrame("The plan", self._plan(), colors, [self._table(0)])
         if complete:
             caption = (
                 f"The {plural(len(self.lattice), 'concept')} fall into "
@@ -94,7 +94,9 @@ class ProjectionStory(Story):
             )
             if unseen := len(self.lattice) - len(visits):
                 caption += f" The search never had to look at {unseen:,} of them."
-            return Frame("The classes", caption, colors, [self._classes()], labels, self._greatest)
+            return StoryFrame(
+                "The classes", caption, colors, [self._classes()], labels, self._greatest
+            )
         visit = visits[step - 1]
         earlier = {self._class[v.concept] for v in visits[: step - 1]}
         opens = self._class[visit.concept] not in earlier
@@ -102,9 +104,11 @@ class ProjectionStory(Story):
         walks = visit.via is not None and self._method != "lbs"
         edge = [visit.via, visit.concept] if walks and visit.via is not None else []
         caption = self._caption(visit, opens, visits[step - 2].concept)
-        return Frame(title, caption, colors, [self._table(step)], labels, [visit.concept], edge)
+        return StoryFrame(
+            title, caption, colors, [self._table(step)], labels, [visit.concept], edge
+        )
 
-    def _collapsed(self) -> Frame:
+    def _collapsed(self) -> StoryFrame:
         caption = (
             f"Each class collapses into one concept. These {len(self._view):,} are the lattice of "
             "the context with the attributes N alone, found without a look at the data."
@@ -112,13 +116,13 @@ class ProjectionStory(Story):
         colors = [self._color[found] for found in range(len(self._view))]
         labels = {found: str(number) for found, number in self._number.items()}
         tables = [self._classes()]
-        return Frame("The projection", caption, colors, tables, labels, collapsed=self._view)
+        return StoryFrame("The projection", caption, colors, tables, labels, collapsed=self._view)
 
     def _badge(self, found: int) -> Any:
         dot = tag("span", class_="fca-dot", style=f"background:{self._color[found]}")
         return join(dot, self._number[found])
 
-    def _classes(self) -> Table:
+    def _classes(self) -> StepTable:
         rows = [
             Row(
                 [self._badge(c), self.written(self._kept[c]), self._class.count(c)],
@@ -126,9 +130,9 @@ class ProjectionStory(Story):
             )
             for c in self._number
         ]
-        return Table("Classes", ["class", "intent ∩ N", "members"], rows)
+        return StepTable("Classes", ["class", "intent ∩ N", "members"], rows)
 
-    def _table(self, step: int) -> Table:
+    def _table(self, step: int) -> StepTable:
         """The visits so far; for the sort, the whole list with its bits."""
         sorts, leading, rows = self._method == "lbs", self._trace.leading, []
         for place, visit in enumerate(self._trace.visits[: None if sorts else step], 1):
@@ -142,7 +146,7 @@ class ProjectionStory(Story):
         bits = tag("code", " ".join(map(self.written.one, leading)))
         header = ["intent", bits if sorts else "∩ N", "class"]
         title = "Sorted intents" if sorts else "Concepts handled"
-        return Table(f"{title}, with N = {self.written(self._view.attributes)}", header, rows)
+        return StepTable(f"{title}, with N = {self.written(self._view.attributes)}", header, rows)
 
     def _plan(self) -> str:
         kept, deleted = self._view.attributes, self._trace.deleted

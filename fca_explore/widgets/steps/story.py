@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from string import ascii_lowercase
 from typing import Any, ClassVar, NamedTuple
 
-from fca_explore.api.checks import LimitError
 from fca_explore.api.context import Context
-from fca_explore.api.display import braces
 from fca_explore.api.lattice import Lattice
+from fca_explore.core.errors import LimitError
+from fca_explore.core.wording import braces
 
 MAX_CONCEPTS = 300
 UNSEEN, BLUE, ORANGE, GREEN, RED = "#d5d9e0", "#0072b2", "#e69f00", "#009e73", "#d55e00"
@@ -25,7 +25,7 @@ class Row(NamedTuple):
     current: bool = False
 
 
-class Table(NamedTuple):
+class StepTable(NamedTuple):
     title: str
     header: Sequence[Any]
     rows: Sequence[Row]
@@ -33,13 +33,13 @@ class Table(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Frame:
+class StoryFrame:
     """One step. ``colors`` has a colour or a category of the story's palette for each concept."""
 
     title: str
     caption: str
     colors: Sequence[str]
-    tables: Sequence[Table] = ()
+    tables: Sequence[StepTable] = ()
     labels: dict[int, str] = field(default_factory=dict)
     ringed: Sequence[int] = ()
     edge: Sequence[int] = ()
@@ -83,7 +83,7 @@ class Story(ABC):
     def __len__(self) -> int: ...
 
     @abstractmethod
-    def frame(self, step: int) -> Frame: ...
+    def frame(self, step: int) -> StoryFrame: ...
 
     def fullest_labels(self) -> dict[int, str]:
         """The labels that the layout leaves room for."""

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from fca_explore.api.context import Context
-from fca_explore.api.display import plural
-from fca_explore.api.titanic_trace import Candidate, ItemSet
+from fca_explore.core.traces import Candidate, ItemSet
+from fca_explore.core.wording import plural
 from fca_explore.widgets.steps.story import (
     BLUE,
     GREEN,
     ORANGE,
     UNSEEN,
-    Frame,
     Row,
+    StepTable,
     Story,
-    Table,
+    StoryFrame,
     followable,
     frequent_attributes,
 )
@@ -56,7 +56,7 @@ class TitanicStory(Story):
         total = self.lattice.n_objects
         return f"{count}/{total}" if total <= _FRACTIONS_UP_TO else f"{count:,}"
 
-    def frame(self, step: int) -> Frame:
+    def frame(self, step: int) -> StoryFrame:
         k, phase = self._steps[step]
         closed_below, known_below = k - (phase < CLOSE), k + (phase >= KEYS)
         colors = [_OPEN] * len(self.lattice)
@@ -74,11 +74,11 @@ class TitanicStory(Story):
             lines.setdefault(concept, []).insert(0, text)
         labels = {concept: _label(texts) for concept, texts in lines.items()}
         if phase == DONE:
-            return Frame("Finished", self._summary(), colors, [self._all_keys()], labels)
+            return StoryFrame("Finished", self._summary(), colors, [self._all_keys()], labels)
         tables = self._tables(k, phase)
         ringed = [concept for concept, _ in notes]
         title = f"k = {k}: {_TITLES[phase]}"
-        return Frame(title, self._caption(k, phase), colors, tables, labels, ringed)
+        return StoryFrame(title, self._caption(k, phase), colors, tables, labels, ringed)
 
     def _notes(self, k: int, phase: int) -> list[tuple[int, str]]:
         """What is said of the sets in hand, at the concepts that they generate."""
@@ -111,35 +111,35 @@ class TitanicStory(Story):
             look = "good" if candidate.is_key else "bad"
         return Row(cells, self._concept(items) if candidate.is_frequent else None, look)
 
-    def _tables(self, k: int, phase: int) -> list[Table]:
+    def _tables(self, k: int, phase: int) -> list[StepTable]:
         step, written = self._result.trace[k], self.written
         # Among many attributes, the few frequent ones would be lost.
         candidates = step.candidates
         if len(candidates) > 20:
             candidates.sort(key=lambda candidate: not candidate.is_frequent)
         rows = [self._candidate_row(candidate, phase) for candidate in candidates]
-        tables = [Table(f"Candidates of size {k}", ["X", "X.p_s", "X.s", "key?"], rows)]
+        tables = [StepTable(f"Candidates of size {k}", ["X", "X.p_s", "X.s", "key?"], rows)]
         if phase == GENERATE:
             rows = [
                 Row([written(join), written(subset)], self._concept(join), "bad")
                 for join, subset in step.pruned.items()
             ]
-            tables.append(Table("Pruned unweighed", ["X", "for its subset"], rows))
+            tables.append(StepTable("Pruned unweighed", ["X", "for its subset"], rows))
         if phase == CLOSE:
             rows = [
                 Row([written(key), written(closure)], self._keys[key])
                 for key, closure in step.closures.items()
                 if key in self._keys
             ]
-            tables.append(Table(f"Keys of size {k - 1}", ["X", "X.closure"], rows))
+            tables.append(StepTable(f"Keys of size {k - 1}", ["X", "X.closure"], rows))
         return [table for table in tables if table.rows]
 
-    def _all_keys(self) -> Table:
+    def _all_keys(self) -> StepTable:
         rows = [
             Row([self.written(key), self._weight(weight), self.written(closure)], self._keys[key])
             for key, (weight, closure) in self._result.keys.items()
         ]
-        return Table("All keys", ["X", "X.s", "X.closure"], rows)
+        return StepTable("All keys", ["X", "X.s", "X.closure"], rows)
 
     def _caption(self, k: int, phase: int) -> str:
         step = self._result.trace[k]

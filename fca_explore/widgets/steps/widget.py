@@ -15,7 +15,7 @@ from fca_explore.widgets.markup import Markup, join, note, tag
 from fca_explore.widgets.panel import Messenger, Panel
 from fca_explore.widgets.steps.next_closure import NextClosureStory
 from fca_explore.widgets.steps.projection import ProjectionStory
-from fca_explore.widgets.steps.story import Frame, Row, Story, Table, followable
+from fca_explore.widgets.steps.story import Row, StepTable, Story, StoryFrame, followable
 from fca_explore.widgets.steps.titanic import TitanicStory
 
 _MOST_ROWS = 300
@@ -46,7 +46,7 @@ def _row(row: Row, chosen: int | None) -> Markup:
     )
 
 
-def _table(table: Table, chosen: int | None) -> Markup:
+def _table(table: StepTable, chosen: int | None) -> Markup:
     head = tag("thead", tag("tr", (tag("th", name) for name in table.header)))
     body = tag("tbody", (_row(row, chosen) for row in table.rows[:_MOST_ROWS]))
     more = len(table.rows) > _MOST_ROWS and note(f"and {len(table.rows) - _MOST_ROWS:,} more")
@@ -118,7 +118,7 @@ class StepThrough(App):
         self._step, self._frame, self._diagram = step, frame, self._draw(frame)
         self._chosen = None
 
-    def _draw(self, frame: Frame) -> Diagram:
+    def _draw(self, frame: StoryFrame) -> Diagram:
         story, layout = self._story, self._layout
         # Pins hold the nodes still while their labels change.
         places = dict(zip(layout.keys, map(tuple, layout.positions.tolist()), strict=True))

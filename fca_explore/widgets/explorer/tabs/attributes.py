@@ -9,7 +9,7 @@ import pandas as pd
 from fca_explore.widgets.app import App, box
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.settings import Restriction
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import Markup, button, checkbox, join, note, percent, tag
 
 _ENTRIES = 250
@@ -18,7 +18,7 @@ _MOST_BY_SLIDER = 200
 
 
 class AttributesTab(Part):
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.search = widgets.Text(placeholder="Search the attributes")
         self.most = widgets.IntSlider(

@@ -5,10 +5,10 @@ from itertools import islice
 import ipywidgets as widgets
 
 from fca_explore.api.concept import Concept
-from fca_explore.api.display import plural
+from fca_explore.core.wording import plural
 from fca_explore.widgets.app import App, box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import Markup, button, chips, join, note, percent, table, tag
 
 _MATCHES = 8
@@ -16,7 +16,7 @@ _ROWS = 30
 
 
 class ConceptTab(Part):
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.search = widgets.Text(placeholder="Find an attribute or object")
         self.content = self.panel(

@@ -7,10 +7,10 @@ from typing import Any
 import ipywidgets as widgets
 
 from fca_explore import datasets
-from fca_explore.api.loading import read
+from fca_explore.api.reading import read
 from fca_explore.widgets.app import App, box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import Markup, choice, join, note, tag
 
 _COLUMNS = 200
@@ -28,7 +28,7 @@ def example_recipe(name: str) -> str:
 
 
 class DataTab(Part):
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.upload = widgets.FileUpload(description="Open your file", layout={"width": "auto"})
         self.content = self.panel(

@@ -2,13 +2,13 @@
 
 import math
 
-from fca_explore.api.display import plural
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
 from fca_explore.api.rules import Rules
+from fca_explore.core.wording import plural
 from fca_explore.widgets.app import App
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import Markup, button, checkbox, join, note, percent, table, tag
 from fca_explore.widgets.panel import Panel
 
@@ -21,7 +21,7 @@ _COLUMNS = {"premise": "Rule", "support": "Supp.", "confidence": "Conf.", "lift"
 class RulesTab(Part):
     widget: Panel
 
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.widget = self.panel(
             "fca-fill", sort=self._sort, rule=self._choose, include=self._include

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 from fca_explore.api.lattice import Lattice
 from fca_explore.widgets.app import App, box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import choice, error, note, tag
 
 _COLUMNS = 80
@@ -15,7 +15,7 @@ _VALUES = 300
 
 
 class SelectionTab(Part):
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.condition = widgets.Text(continuous_update=False, _dom_classes=["fca-where"])
         self.hint = self.panel("fca-hint")

@@ -4,7 +4,7 @@ from typing import Any
 
 from fca_explore.widgets.app import App
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import State
+from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import choice, join
 from fca_explore.widgets.panel import Panel
 
@@ -29,7 +29,7 @@ _OPTIONS: dict[str, tuple[str, dict[Any, str]]] = {
 class StyleTab(Part):
     widget: Panel
 
-    def __init__(self, app: App, state: State) -> None:
+    def __init__(self, app: App, state: ExplorerState) -> None:
         super().__init__(app, state)
         self.widget = self.panel(style=self._set)
 

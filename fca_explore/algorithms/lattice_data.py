@@ -1,0 +1,155 @@
+"""A lattice as the lower layers see it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy import ndarray
+
+from fca_explore.algorithms.covers import cover_edges
+from fca_explore.algorithms.limits import Algorithm, mine_within_limit
+from fca_explore.algorithms.miner import mine
+from fca_explore.core import bitsets
+from fca_explore.core.concepts import Concepts, LinkedConcepts
+from fca_explore.core.incidence import Incidence
+from fca_explore.core.names import Attributes
+from fca_explore.core.threshold import Threshold, support
+from fca_explore.core.wording import braces
+from fca_explore.scaling.context_data import ContextData
+
+
+@dataclass(frozen=True, eq=False)
+class Subcontext:
+    """Some objects or attributes of a context, which are taken only when someone needs them."""
+
+    whole: ContextData | Subcontext
+    objects: ndarray | None
+    attributes: ndarray | None
+
+    @cached_property
+    def taken(self) -> ContextData:
+        whole = self.whole.taken if isinstance(self.whole, Subcontext) else self.whole
+        return whole.take(self.objects, self.attributes)
+
+
+@dataclass(frozen=True, eq=False)
+class LatticeData:
+    """The frequent concepts, and the context that is their ``source``, if there is one."""
+
+    concepts: Concepts
+    attributes: Attributes
+    n_objects: int
+    threshold: Threshold
+    source: ContextData | Subcontext | None
+
+    @classmethod
+    def mined(
+        cls,
+        context: ContextData,
+        threshold: Threshold,
+        max_concepts: int | None = None,
+        algorithm: Algorithm = mine,
+    ) -> LatticeData:
+        n_objects = context.shape[0]
+        count = threshold.count(n_objects)
+        concepts = mine_within_limit(context.incidence, count, max_concepts, algorithm)
+        return cls(concepts, context.attributes, n_objects, threshold, context)
+
+    def __len__(self) -> int:
+        return len(self.concepts)
+
+    @property
+    def context(self) -> ContextData | None:
+        return self.source.taken if isinstance(self.source, Subcontext) else self.source
+
+    def need_context(self, what: str) -> ContextData:
+        if (context := self.context) is None:
+            raise ValueError(
+                f"This lattice has no objects, only intents and counts, so it has no {what}. "
+                "Mine it from a Context, or save it with objects=True."
+            )
+        return context
+
+    @property
+    def mincount(self) -> int:
+        return self.threshold.count(self.n_objects)
+
+    def supports(self, chosen: ndarray | slice = slice(None)) -> ndarray:
+        return support(self.concepts.counts[chosen], self.n_objects)
+
+    def intents(self, chosen: ndarray | slice = slice(None)) -> list[tuple[str, ...]]:
+        return self.attributes.tuples(self.concepts.lists_of(self.concepts.intents[chosen]))
+
+    @cached_property
+    def edges(self) -> ndarray:
+        """The cover relation, as rows (upper, lower)."""
+        if isinstance(self.concepts, LinkedConcepts):
+            return self.concepts.edges
+        return cover_edges(self.concepts.intents)
+
+    @cached_property
+    def children(self) -> Incidence:
+        return Incidence.from_pairs(self.edges[:, 0], self.edges[:, 1], (len(self), len(self)))
+
+    @cached_property
+    def parents(self) -> Incidence:
+        return self.children.transposed
+
+    def closure(self, attributes: ndarray) -> int:
+        """The greatest concept that has all of ``attributes``, which must be frequent."""
+        index = self.concepts.closure(attributes)
+        if index < 0:
+            raise ValueError(
+                f"{braces(self.attributes.at(attributes))} is not frequent at "
+                f"{self.threshold}, so this iceberg has no concept for it. "
+                "Mine with a lower threshold, or ask the context: ctx.support(...)."
+            )
+        return index
+
+    def meet(self, indices: list[int]) -> int:
+        union = np.bitwise_or.reduce(self.concepts.intents[indices], axis=0)
+        return self.closure(self.concepts.attributes_of(union))
+
+    def join(self, indices: list[int]) -> int:
+        common = np.bitwise_and.reduce(self.concepts.intents[indices], axis=0)
+        return self.closure(self.concepts.attributes_of(common))
+
+    def iceberg(self, threshold: Threshold) -> LatticeData:
+        count = threshold.count(self.n_objects)
+        if count < self.mincount:
+            raise ValueError(
+                f"This iceberg was mined at {self.threshold}, so it lacks concepts that are "
+                f"frequent at {threshold}. Mine them with ctx.lattice({threshold})."
+            )
+        concepts = self.concepts.frequent(count)
+        return LatticeData(concepts, self.attributes, self.n_objects, threshold, self.source)
+
+    def intents_of(self, other: LatticeData) -> ndarray:
+        """The other lattice's intents in this one's bits; attributes without one are dropped."""
+        own = [self.attributes.index.get(name, -1) for name in other.attributes.all]
+        position = np.append(self.concepts.position, -1)[own][other.concepts.bits]
+        return bitsets.move_bits(other.concepts.intents, position, len(self.concepts.bits))
+
+    def has_concepts_of(self, other: LatticeData) -> bool:
+        """Whether both have the same intents, by name, with the same counts."""
+        if len(self) != len(other):
+            return False
+        moved = self.intents_of(other)
+        found = bitsets.find(self.concepts.intents, moved)
+        return (
+            np.array_equal(bitsets.sizes(moved), bitsets.sizes(other.concepts.intents))
+            and bool((found >= 0).all())
+            and np.array_equal(self.concepts.counts[found], other.concepts.counts)
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Restricted(LatticeData):
+    """A projection or selection, whose concepts are classes of those of ``origin``."""
+
+    origin: LatticeData
+
+    @property
+    def correspondence(self) -> tuple[ndarray, ndarray]:
+        """The class of each concept of the origin, and each class's representative; or -1."""
+        raise NotImplementedError

@@ -1,0 +1,1 @@
+"""A file for each picture format. Writers see only the scene."""

@@ -1,0 +1,243 @@
+"""A grid as a cross table, a many-valued table, pairs or baskets."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from fca_explore.core.incidence import Incidence
+from fca_explore.core.names import distinct, unknown
+from fca_explore.core.values import MARKS, are_marks, tidy
+from fca_explore.formats.source import Parts, quoted
+from fca_explore.formats.tabular import item_lists
+from fca_explore.formats.tabular.cell_types import Typist, tidied
+from fca_explore.formats.tabular.grid import Grid
+from fca_explore.formats.tabular.outline import Outline, is_data, locate, trimmed
+from fca_explore.scaling.column import Column, encode_texts
+from fca_explore.scaling.profile import Profile, is_naming
+from fca_explore.scaling.scales import each
+from fca_explore.scaling.tables import naming_column
+
+_TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum:?|summe:?|gesamt(summe|ergebnis)?:?")
+_FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle|anmerkung)\b.*:.*")
+_UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\d]{1,8}\d?")
+
+
+class TypedTable(NamedTuple):
+    """A many-valued table whose index names the objects; ``plain`` if it is only crosses."""
+
+    frame: pd.DataFrame
+    columns: dict[str, Column]
+    plain: bool
+
+
+def read(grid: Grid) -> Parts | TypedTable:
+    outline = locate(grid)
+    if outline.kind == "baskets":
+        return item_lists.baskets(grid, outline)
+    return item_lists.pairs(grid, outline) if outline.kind == "pairs" else _table(grid, outline)
+
+
+def _headers(grid: Grid, outline: Outline) -> list[str]:
+    """One for each cell of a row; a header that is one cell short lacks its corner."""
+    rows = [cells for _, cells in outline.body]
+    width = max(map(len, rows), default=0)
+    if outline.header is None:
+        return [f"column {place + 1}" for place in range(width)]
+    header = outline.header
+    short = len(trimmed(header)) + 1
+    if header[0] and rows and all(len(row) >= short for row in rows):
+        longer = sum(len(trimmed(row)) == short for row in rows)
+        unpadded = all(len(row) == len(header) + 1 for row in rows)
+        names_first = not is_naming(header[0]) and not are_marks({row[0] for row in rows})
+        only_marks = are_marks({cell for row in rows for cell in row[1:]})
+        if (unpadded and longer) or (names_first and only_marks and longer):
+            header = ["", *trimmed(header)]
+    # A separator at the end of each row makes a column that is dropped later.
+    spare = width > len(header) and not any(any(row[len(header) :]) for row in rows)
+    return header + [""] * (width - len(header) if spare else 0)
+
+
+def _is_units_row(outline: Outline) -> bool:
+    """Whether the first row has short words above every column of numbers, and nothing else."""
+    first, *rest = (cells for _, cells in outline.body)
+    units = 0
+    for place, cell in enumerate(first):
+        below = [row[place] for row in rest if place < len(row) and row[place]]
+        numeric = below and all(map(is_data, below)) and not are_marks(below)
+        if cell and not (numeric and _UNIT.fullmatch(cell)) and cell[0] not in "([":
+            return False
+        units += bool(cell and numeric)
+    return units > 0 and len(first) > 1 and len(rest) > 1
+
+
+def without_summary(grid: Grid, outline: Outline, columns: list[Any]) -> list[Any]:
+    """Without a row of totals or footnotes at the end."""
+    while len(columns[0]) > 1 and len(columns) > 1:
+        last = [(place, text) for place, c in enumerate(columns) if (text := tidy(c[-1].as_py()))]
+        if not last:
+            break
+        (place, first), others = last[0], [text for _, text in last[1:]]
+        sums = _TOTAL.fullmatch(first) and all(map(is_data, others)) and not are_marks(others)
+        if not (sums or (not others and _FOOTNOTE.fullmatch(first))):
+            break
+        message = f"the last row, {quoted(first)}, is left out. If it is an object, rename it."
+        grid.source.note(message, grid.line_of(outline.start, place, first))
+        columns = [column[:-1] for column in columns]
+    return columns
+
+
+def find_names(grid: Grid, kind: str, columns: dict[str, Column], marks: set[str]) -> str | None:
+    options, first = grid.source.options, next(iter(columns))
+    if options.objects is not None:
+        if isinstance(options.objects, str) and options.objects not in columns:
+            raise grid.source.error(str(unknown("column", options.objects, columns)))
+        return first if options.objects is True else options.objects or None
+    if (found := naming_column(columns, options.scales)) is not None:
+        return found
+    scaled = options.scales if isinstance(options.scales, Mapping) else ()
+    others = [header for header in columns if header not in marks]
+    if kind == "cross" and first in others:
+        return first
+    if options.kind or not others or others[0] in scaled:
+        return None
+    # A cross table with a word in its corner; it may have a few other columns.
+    header, only = others[0], len(others) == 1
+    if not (len(marks) >= max(len(others), 2) or (marks and only and header == first)):
+        return None
+    cells = columns[header].cells
+    if cells.dtype.kind != "O":
+        counting = cells.dtype.kind == "i" and (cells.diff()[1:] == 1).all()
+        return header if counting and header == first else None
+    n_names = len(columns[header].counts)
+    if n_names == len(cells):
+        return header if only or header == first else None
+    repeats = only and header == first and len(marks) > 1 and 4 * n_names >= 3 * len(cells)
+    return header if repeats else None
+
+
+def _check_marks(grid: Grid, kind: str, odd: dict[str, Column], line: Any) -> None:
+    """A stray sign turns a yes/no column into several attributes, which must not go unseen."""
+    for header, column in odd.items():
+        texts = Profile(header, column.counts).labels
+        strays = [text for text in texts if text.casefold() not in MARKS] or list(texts)
+        message = f"expected a mark such as X, 1, 0, yes or no in the column {header!r}"
+        if kind == "cross":
+            found = f"but found {quoted(strays[0])}. For other values pass kind='table'."
+            raise grid.source.error(f"{message}, {found}", line(header, strays[0]))
+        if len(strays) == 1 < len(texts) and column.cells.dtype.kind == "O":
+            found = f"but found {quoted(strays[0])}, so each of its values is an attribute."
+            grid.source.note(f"{message}, {found}", line(header, strays[0]))
+
+
+def table_head(grid: Grid, outline: Outline) -> tuple[Outline, list[str]]:
+    """The layout without a row of units, and a header for each cell of a row."""
+    if (
+        outline.header
+        and outline.body
+        and grid.source.options.skip is None
+        and _is_units_row(outline)
+    ):
+        message = "this row is taken for units and left out. If it is data, pass skip=0."
+        grid.source.note(message, outline.body[0][0])
+        outline = outline._replace(start=outline.body[1][0], body=outline.body[1:])
+    return outline, _headers(grid, outline)
+
+
+def named_places(headers: list[str], places: Sequence[int]) -> dict[str, int]:
+    """These places by distinct names, of which only the first may be empty."""
+    names = distinct(
+        headers[place] or (f"column {place + 1}" if place > places[0] else "") for place in places
+    )
+    return dict(zip(names, places, strict=True))
+
+
+def _marks(grid: Grid, columns: list[Any]) -> ndarray | None:
+    """The columns as a boolean matrix, if they hold only marks and no missing values."""
+    import pyarrow as pa
+
+    options = grid.source.options
+    if not columns or options.scales is not None or options.kind == "table" or options.objects:
+        return None
+    if not are_marks(tidy(text) for column in columns[:20] for text in column[:20].to_pylist()):
+        return None
+    chunks = [chunk for column in columns for chunk in column.chunks]
+    codes, values, _ = encode_texts(pa.chunked_array(chunks, pa.large_string()))
+    texts = [tidy(value) for value in values]
+    said = [MARKS.get(text.casefold()) for text in texts]
+    if not are_marks(texts) or (None in said and False in said):
+        return None
+    return np.array(said, np.bool_)[codes].reshape(len(columns), len(columns[0])).T
+
+
+def _holds(column: Column, text: str) -> bool:
+    return column.cells.dtype.kind == "O" and bool(text and (column.cells == text).any())
+
+
+def _table(grid: Grid, outline: Outline) -> Parts | TypedTable:
+    source, options = grid.source, grid.source.options
+    outline, headers = table_head(grid, outline)
+    cells = without_summary(grid, outline, grid.columns(outline.start, len(headers)))
+    n_rows = len(cells[0])
+    places = [
+        place
+        for place, header in enumerate(headers)
+        if (outline.header and (header or place == n_rows == 0))
+        or tidied(cells[place]).null_count < n_rows
+    ]
+    place_of, typist = named_places(headers, places), Typist(grid, outline)
+
+    def typed(header: str) -> Column:
+        if header == options.objects or (not header and options.objects is None):
+            return Column(cells[place_of[header]].to_pandas())
+        return typist.column(header, place_of[header], cells[place_of[header]])
+
+    first, *rest = place_of
+    matrix = _marks(grid, [cells[place_of[header]] for header in rest])
+    if matrix is not None:
+        # A cross table can be very wide, and its first columns tell whether it has names.
+        few = {header: typed(header) for header in [first, *rest[:2]]}
+        own = _marks(grid, [cells[places[0]]]) if first else None
+        naming = find_names(grid, outline.kind, few, set(rest if own is None else place_of))
+        if naming == first:
+            names = _object_names(grid, cells[places[0]]).tolist()
+            return Parts(Incidence.from_dense(matrix), names, rest)
+        if naming is None and own is not None:
+            return Parts(
+                Incidence.from_dense(np.hstack([own, matrix])), range(n_rows), [first, *rest]
+            )
+    columns = dict(zip(place_of, each(typed, place_of, n_rows), strict=True))
+    if len(columns) > 1 and all(_holds(column, header) for header, column in columns.items()):
+        line = typist.line(places[-1], rest[-1])
+        source.note("the header seems to come again, and is read as data. Remove it.", line)
+    marks = {h for h, column in columns.items() if h and Profile(h, column.counts).is_yes_no}
+    index: pd.Index = pd.RangeIndex(n_rows)
+    naming = find_names(grid, outline.kind, columns, marks)
+    if naming is not None:
+        del columns[naming]
+        source.notes[:] = [note for note in source.notes if f"column {naming!r}" not in note]
+        index = _object_names(grid, cells[place_of[naming]]).rename(naming or None)
+    odd = {header: column for header, column in columns.items() if header not in marks}
+    if outline.kind == "cross" or (options.scales is None and 2 * len(odd) <= len(columns)):
+        _check_marks(grid, outline.kind, odd, lambda h, text: typist.line(place_of[h], text))
+    frame = pd.DataFrame(
+        {h: column.cells for h, column in columns.items()}, range(n_rows), copy=False
+    )
+    # Gaps in a column that can say no are missing values, which only a table can show.
+    gaps = not odd and any(c.n_missing and _says_no(c) for c in columns.values())
+    plain = not (odd or gaps) and options.scales is None and options.kind != "table"
+    return TypedTable(frame.set_axis(index), columns, plain)
+
+
+def _says_no(column: Column) -> bool:
+    return not all(MARKS[text.casefold()] for text in Profile("", column.counts).labels)
+
+
+def _object_names(grid: Grid, cells: Any) -> pd.Index:
+    names = tidied(cells).to_pandas()
+    if names.hasnans or names.str.startswith("'").any():
+        return pd.Index([grid.name(name) or str(row) for row, name in enumerate(names.fillna(""))])
+    return pd.Index(names)

@@ -1,0 +1,1 @@
+"""Conceptual scaling: columns, cuts and scales."""

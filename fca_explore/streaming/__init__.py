@@ -1,0 +1,1 @@
+"""Tables larger than memory: their sources, the passes over them, and Dask."""

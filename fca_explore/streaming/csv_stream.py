@@ -1,0 +1,166 @@
+"""CSV files in blocks of whole rows. Each block goes through the same code as a whole file."""
+
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, pairwise
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from fca_explore.core.values import tidy
+from fca_explore.formats import catalogue
+from fca_explore.formats.delimited import Delimited
+from fca_explore.formats.source import ReadOptions, Source
+from fca_explore.formats.tabular import sheet
+from fca_explore.formats.tabular.cell_types import tidied
+from fca_explore.formats.tabular.outline import locate
+from fca_explore.scaling.column import Column
+from fca_explore.scaling.profile import MANY, Profile
+from fca_explore.streaming.cell_types import ColumnTyping
+from fca_explore.streaming.files import FileStream
+from fca_explore.streaming.stream import Batch
+
+BLOCK_BYTES = 1 << 24
+HEAD_BYTES = 1 << 20
+_COMPRESSED = (".gz", ".bz2", ".zst", ".lz4")
+
+
+@dataclass
+class _Block(Source):
+    """Part of a file, whose messages give the file's line numbers."""
+
+    lines_before: int = 0
+
+    def _at(self, message: str, line: int | None) -> str:
+        return super()._at(message, line and line + self.lines_before)
+
+
+def _row_end(data: bytes) -> int:
+    """The place after the last line end outside quotes; 0 if there is none."""
+    sign = b"\n" if b"\n" in data else b"\r"
+    end = last = data.rfind(sign, 0, -1) + 1
+    quotes = data.count(b'"', 0, end)
+    while end and quotes % 2:
+        start = data.rfind(sign, 0, end - 1) + 1
+        end, quotes = start, quotes - data.count(b'"', start, end)
+    # A lone quote, as in 5" disk, opens nothing. If it does after all, the parser says so.
+    return end if 2 * end > len(data) else last
+
+
+def _blocks(file: Path, encoding: str | None) -> Iterator[bytes]:
+    """UTF-8 that ends with a row; the first block is short."""
+    try:
+        with pa.input_stream(file) as raw:
+            stream = pa.transcoding_input_stream(raw, encoding or "utf-8", "utf-8")
+            data = stream.read(HEAD_BYTES)
+            while more := stream.read(BLOCK_BYTES):
+                end = _row_end(data)
+                if end:
+                    yield data[:end]
+                data = data[end:] + more
+            yield data
+    except (UnicodeError, LookupError, OSError) as error:
+        way = "Export it again" if isinstance(error, OSError) else "Pass another encoding="
+        raise ValueError(f"{file}: {error}. {way}.") from None
+
+
+class _File:
+    """One file's dialect and header, from its first block."""
+
+    def __init__(self, path: Path, options: ReadOptions, notes: list[str]) -> None:
+        self.path, self._encoding = path, options.encoding
+        self._name = str(path.with_suffix("") if path.suffix in _COMPRESSED else path)
+        with closing(_blocks(path, options.encoding)) as blocks:  # type: ignore[type-var]
+            head = Source(self._name, next(blocks), replace(options, encoding="utf-8"), notes)
+        if catalogue.detect(head) not in ("csv", "tsv"):
+            raise head.error("fca.scan reads Parquet and CSV. Open this with fca.read_context.")
+        self.grid = Delimited(head)
+        outline = locate(self.grid)
+        if outline.kind not in ("table", "cross"):
+            raise head.error(
+                f"its rows read as {outline.kind}, and fca.scan needs a table. Pass kind='table' "
+                "if it is one. Baskets can be scanned as a Parquet column of lists."
+            )
+        self.outline, headers = sheet.table_head(self.grid, outline)
+        self._width = len(headers)
+        cells = self.grid.columns(self.outline.start, self._width)
+        # Columns left of the table are a margin. Others without a header may fill up later.
+        filled = (k for k, c in enumerate(cells) if headers[k] or tidied(c).null_count < len(c))
+        self.places = sheet.named_places(headers, range(next(filled, 0), self._width))
+        self.optional = {c for c, k in self.places.items() if not (headers[k] and outline.header)}
+        self.head_cells = {header: cells[place] for header, place in self.places.items()}
+        self._options = replace(head.options, separator=self.grid.separator)
+
+    def _parse(self, data: bytes, lines_before: int, is_last: bool) -> dict[str, Any]:
+        block = _Block(self._name, data, self._options, self.grid.source.notes, lines_before)
+        grid, start = Delimited(block), max(1, self.outline.start - lines_before)
+        cells = grid.columns(start, self._width)
+        if is_last:
+            cells = sheet.without_summary(grid, self.outline._replace(start=start), cells)
+        return {header: cells[place] for header, place in self.places.items()}
+
+    def parsers(self) -> Iterator[Callable[[], dict[str, Any]]]:
+        lines_before = 0
+        for data, following in pairwise(chain(_blocks(self.path, self._encoding), [None])):
+            assert data is not None
+            yield partial(self._parse, data, lines_before, following is None)
+            lines_before += data.count(b"\n") or data.count(b"\r")
+
+
+class CsvStream(FileStream):
+    """Until ``settle_types``, every cell is text."""
+
+    typed = False
+
+    def __init__(self, files: list[Path], options: ReadOptions) -> None:
+        super().__init__(files)
+        self._options = options
+        self._first = first = _File(files[0], options, [])
+        self.columns = tuple(first.places)
+        self._typing = {
+            header: ColumnTyping(first.grid, first.outline, header, place)
+            for header, place in first.places.items()
+        }
+        self.numeric = {
+            c for c in self.columns if self._typing[c].looks_numeric(first.head_cells[c])
+        }
+
+    def _loaders(self, columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+        def load(parse: Callable[[], dict[str, Any]]) -> Batch:
+            cells = parse()
+            size = len(cells[self.columns[0]])
+            return Batch(size, lambda header: self._typing[header].read(cells[header]))
+
+        self.check_unchanged()
+        for path in self.files:
+            notes = self._first.grid.source.notes
+            file = self._first if path == self.files[0] else _File(path, self._options, notes)
+            self.check_columns(path, tuple(file.places))
+            yield from (partial(load, parse) for parse in file.parsers())
+
+    def settle_types(
+        self, counts: dict[str, pd.Series], crowded: Collection[str]
+    ) -> dict[str, pd.Series]:
+        return {
+            header: self._typing[header].settle(found, header in crowded)
+            for header, found in counts.items()
+            if header not in self._first.optional or any(map(tidy, found.index))
+        }
+
+    def naming(self, columns: dict[str, Column], scales: Mapping[str, Any] | None) -> str | None:
+        few = {c: column for c, column in columns.items() if c and len(column.counts) <= MANY}
+        marks = {c for c, column in few.items() if Profile(c, column.counts).is_yes_no}
+        found = sheet.find_names(self._first.grid, self._first.outline.kind, columns, marks)
+        if found is not None:
+            self._typing[found].notes.clear()
+        return found
+
+    def warn(self, stacklevel: int) -> None:
+        source = self._first.grid.source
+        # Each pass makes the same notes again.
+        notes = set(source.notes).union(*(typing.notes for typing in self._typing.values()))
+        replace(source, notes=list(notes)).warn(stacklevel + 1)

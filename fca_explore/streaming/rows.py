@@ -1,0 +1,128 @@
+"""Mining the rows of a stream: from their distinct patterns if those fit, else level by level."""
+
+from functools import cached_property, partial
+
+import numpy as np
+from numpy import ndarray
+
+from fca_explore.algorithms.miner import mine_weighted
+from fca_explore.algorithms.titanic_lattice import count_rows, titanic_concepts
+from fca_explore.core.concepts import Concepts, frequent_attributes
+from fca_explore.scaling.scales import Scales
+from fca_explore.streaming.patterns import Packer, Patterns, PatternTable, TooManyPatterns
+from fca_explore.streaming.selection import Condition, chosen_rows
+from fca_explore.streaming.stream import Batch, Stream
+from fca_explore.streaming.survey import FEW_ATTRIBUTES, Survey
+
+
+class ScannedRows:
+    """The rows that meet a selection, and what has been learnt about them.
+
+    Attributes are numbered as in the scales. The patterns of the last pass that fitted in
+    ``memory`` are kept.
+    """
+
+    def __init__(
+        self, stream: Stream, scales: Scales, memory: int, selection: tuple[Condition, ...] = ()
+    ) -> None:
+        self.stream, self.scales, self._memory, self._selection = stream, scales, memory, selection
+        self._all = np.arange(sum(len(scale.attributes) for scale in scales.values()))
+        self._patterns: Patterns | None = None
+        self._overflowing: list[ndarray] = []
+
+    @classmethod
+    def surveyed(cls, stream: Stream, survey: Survey, memory: int) -> ScannedRows:
+        rows = cls(stream, survey.scales, memory)
+        rows._patterns = survey.patterns
+        if survey.overflowed:
+            rows._overflowing.append(rows._all)
+        rows.totals = rows.totals if survey.counts is None else (stream.n_rows or 0, survey.counts)
+        return rows
+
+    def select(self, condition: Condition) -> ScannedRows:
+        rows = ScannedRows(self.stream, self.scales, self._memory, (*self._selection, condition))
+        if condition.text:  # a mistake in it shows now, on the first batch
+            self.stream.run("Selecting", condition.columns, condition, lambda _: None, first=True)
+        elif self._patterns and self._patterns.covers(self._all):
+            rows._patterns = patterns = self._patterns.having(condition.having.attributes)
+            counts = patterns.counts()[np.argsort(patterns.attributes)]
+            rows.totals = int(patterns.weights.sum()), counts
+        return rows
+
+    def _columns(self, packer: Packer) -> set[str]:
+        return packer.columns.union(*(condition.columns for condition in self._selection))
+
+    def _may_fit(self, attributes: ndarray) -> bool:
+        return not any(np.isin(known, attributes).all() for known in self._overflowing)
+
+    @cached_property
+    def totals(self) -> tuple[int, ndarray]:
+        """The number of rows, and of those with each attribute."""
+        if len(self._all) <= FEW_ATTRIBUTES and self._reduce(self._all) and self._patterns:
+            return int(self._patterns.weights.sum()), self._patterns.counts()
+        packer, selection = Packer.of(self.scales, self._all), self._selection
+        totals = np.zeros(len(self._all) + 1, np.int64)
+
+        def job(batch: Batch) -> ndarray:
+            chosen = chosen_rows(batch, selection)
+            size = batch.n_rows if chosen is None else len(chosen)
+            return np.append(size, packer.count(batch, chosen))
+
+        self.stream.run("Counting attributes", self._columns(packer), job, totals.__iadd__)
+        return int(totals[0]), totals[1:]
+
+    def _reduce(self, attributes: ndarray) -> bool:
+        """Keep the patterns over these attributes, if they fit."""
+        if not self._may_fit(attributes):
+            return False
+        packer, selection, memory = (
+            Packer.of(self.scales, attributes),
+            self._selection,
+            self._memory,
+        )
+        table = PatternTable.within(attributes, memory, self.stream.n_rows)
+        try:
+            self.stream.run(
+                "Reducing rows",
+                self._columns(packer),
+                lambda batch: packer.reduce(batch, chosen_rows(batch, selection), memory),
+                table.absorb,
+            )
+        except TooManyPatterns:
+            self._overflowing.append(attributes)
+            return False
+        self._patterns = table.patterns()
+        return True
+
+    def _weigh(self, packer: Packer, candidates: ndarray) -> ndarray:
+        selection, counts = self._selection, np.zeros(len(candidates), np.int64)
+
+        def job(batch: Batch) -> ndarray:
+            chunks = packer.chunks(batch, chosen_rows(batch, selection))
+            return sum((count_rows(candidates, rows) for rows in chunks), np.zeros(1, np.int64))
+
+        title = f"Counting {len(candidates):,} sets of {candidates.shape[1]}"
+        self.stream.run(title, self._columns(packer), job, counts.__iadd__)
+        return counts
+
+    def mine(self, attributes: ndarray, mincount: int, limit: int) -> Concepts | None:
+        """The frequent concepts over ``attributes``, numbered by their place there."""
+        n_objects, counts = self.totals[0], self.totals[1][attributes]
+        bits = frequent_attributes(counts, mincount)
+        frequent = attributes[bits]
+        # Some attributes to spare save a pass when the threshold falls.
+        spare = attributes[frequent_attributes(counts, 0)[: max(len(bits), FEW_ATTRIBUTES)]]
+        kept = self._patterns and self._patterns.covers(frequent)
+        if (kept or self._reduce(spare) or self._reduce(frequent)) and self._patterns:
+            found = self._patterns.project(frequent)
+            return mine_weighted(
+                found.rows, found.weights, bits, counts, n_objects, mincount, limit
+            )
+        weigh = partial(self._weigh, Packer.of(self.scales, frequent))
+        return titanic_concepts(
+            lambda sets: counts[bits[sets[:, 0]]] if sets.shape[1] == 1 else weigh(sets),
+            bits,
+            (n_objects, len(attributes)),
+            mincount,
+            limit,
+        )

@@ -1,0 +1,163 @@
+"""A table that is read batch by batch, as often as needed."""
+
+from collections import deque
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from fca_explore.core.progress import Progress
+from fca_explore.core.threads import n_threads
+from fca_explore.kernels.patterns import count_codes
+from fca_explore.scaling.column import Coded, Column
+from fca_explore.scaling.tables import naming_column
+
+BATCH_ROWS = 1 << 20
+BATCH_CELLS = 1 << 24
+_MOST_THREADS = 8  # each holds a batch
+_POLL_SECONDS = 0.05
+
+
+def batch_rows(n_columns: int) -> int:
+    return max(1, min(BATCH_ROWS, BATCH_CELLS // max(n_columns, 1)))
+
+
+def reading_threads() -> int:
+    return min(n_threads(), _MOST_THREADS)
+
+
+def counted(codes: ndarray, values: pd.Index) -> Coded:
+    counts = np.zeros(len(values) + 1, np.int64)
+    count_codes(codes, counts)
+    return Coded(codes, values, counts[1:])
+
+
+class CodedColumn(Column):
+    """A column that arrives encoded. Its cells are spelled out only on demand."""
+
+    def __init__(self, coded: Coded) -> None:
+        self._coded = coded
+
+    @cached_property
+    def cells(self) -> pd.Series:  # type: ignore[override]
+        codes, values, _ = self.coded
+        return pd.Series(values.array.take(codes, allow_fill=True), copy=False)
+
+    @cached_property
+    def counts(self) -> pd.Series:
+        return pd.Series(self.coded.counts, self.coded.values, copy=False)
+
+
+class Batch:
+    """Some rows. ``batch[header]`` is a ``Column``, made on first use."""
+
+    def __init__(
+        self, n_rows: int, column: Callable[[str], Column], is_remote: bool = False
+    ) -> None:
+        self.n_rows, self._column, self.is_remote = n_rows, column, is_remote
+        self._made: dict[str, Column] = {}
+
+    def __getitem__(self, header: str) -> Column:
+        if header not in self._made:
+            self._made[header] = self._column(header)
+        return self._made[header]
+
+
+Job = Callable[[Batch], Any]
+Absorb = Callable[[Any], object]
+
+
+class Stream:
+    """Subclasses give ``_loaders``, or ``_run`` if the batches are elsewhere."""
+
+    name: str
+    columns: tuple[str, ...]
+    n_rows: int | None = None
+    named_by_index = False
+    typed = True
+    """Whether batches have their final values before ``settle_types`` is called."""
+    numeric: Collection[str] = ()
+    """Until then, the columns of text that are expected to become numbers or dates."""
+    passes = 0
+
+    def run(
+        self, title: str, columns: Collection[str], job: Job, absorb: Absorb, first: bool = False
+    ) -> None:
+        """Do ``job`` on every batch, or on the ``first``, and ``absorb`` the results in order.
+
+        Jobs run in parallel, perhaps in other processes. An exception ends the pass.
+        """
+        done = 0
+
+        def absorb_counting(result: tuple[int, Any]) -> None:
+            nonlocal done
+            done += result[0]
+            absorb(result[1])
+
+        wanted = [header for header in self.columns if header in columns]
+        with Progress(title, "rows", self.n_rows) as progress:
+            self._run(
+                wanted,
+                lambda batch: (batch.n_rows, job(batch)),
+                absorb_counting,
+                lambda: progress.update(done),
+                first,
+            )
+        if not first:
+            if self.n_rows not in (None, done):
+                raise self.changed()
+            self.n_rows, self.passes = done, self.passes + 1
+
+    def changed(self) -> ValueError:
+        return ValueError(f"{self.name} has changed since it was first read. Call fca.scan again.")
+
+    def _run(
+        self,
+        columns: Sequence[str],
+        job: Job,
+        absorb: Absorb,
+        tick: Callable[[], None],
+        first: bool,
+    ) -> None:
+        pool = ThreadPoolExecutor(reading_threads())
+        running: deque[Future[Any]] = deque()
+
+        def finish_oldest() -> None:
+            while wait([running[0]], _POLL_SECONDS).not_done:
+                tick()
+            absorb(running.popleft().result())
+            tick()
+
+        try:
+            with closing(self._loaders(columns)) as loaders:  # type: ignore[type-var]
+                for load in islice(loaders, 1 if first else None):
+                    running.append(pool.submit(lambda load: job(load()), load))
+                    if len(running) > reading_threads():
+                        finish_oldest()
+            while running:
+                finish_oldest()
+        finally:
+            pool.shutdown(wait=False, cancel_futures=True)
+
+    def _loaders(self, columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+        """For each batch in turn, a function that any thread may call to get it."""
+        raise NotImplementedError
+
+    def settle_types(
+        self, counts: dict[str, pd.Series], crowded: Collection[str]
+    ) -> dict[str, pd.Series]:
+        """Given each column's value counts (of a sample, if ``crowded``), the final ones."""
+        return counts
+
+    def warn(self, stacklevel: int) -> None:
+        """Give the doubts that came up in reading as warnings."""
+
+    def naming(self, columns: dict[str, Column], scales: Mapping[str, Any] | None) -> str | None:
+        """The column that names the objects, and so is not scaled, unless the user says which."""
+        return None if self.named_by_index else naming_column(columns, scales)

@@ -1,0 +1,170 @@
+"""The first pass of a scan: count each column's values, and fix the scales over all rows."""
+
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from fca_explore.core.names import unknown
+from fca_explore.scaling.column import Coded, Column
+from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.scales import Scales, fit
+from fca_explore.streaming import crowded_columns
+from fca_explore.streaming.patterns import (
+    Chunk,
+    Packer,
+    Patterns,
+    PatternTable,
+    TooManyPatterns,
+    weighted_counts,
+)
+from fca_explore.streaming.stream import Batch, CodedColumn, Stream
+from fca_explore.streaming.value_counts import ValueCounts
+
+FEW_ATTRIBUTES = 256  # patterns over so many are worth collecting before it is known which count
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The user's ``scales`` for single columns, the columns that were named, and ``objects``."""
+
+    scales: Mapping[str, Any]
+    named: Mapping[str, Any] | None
+    objects: str | bool | None
+
+
+@dataclass(frozen=True)
+class Survey:
+    """The scales and, if they came out on the way, the attributes' counts and the patterns.
+
+    ``overflowed`` says that the patterns over all attributes are known not to fit.
+    """
+
+    scales: Scales
+    counts: ndarray | None
+    patterns: Patterns | None
+    overflowed: bool
+
+
+class _Crowded(Exception):
+    """Some columns have too many values to count one by one."""
+
+
+def _stand_in(tally: ValueCounts, counts: pd.Series) -> Column:
+    """A short column that is fit to name the objects just when the real one is."""
+    counts = counts[counts.to_numpy() > 0]
+    times, missing = counts.to_numpy(), tally.n_rows - int(counts.sum())
+    if tally.n_rows > 2 * len(counts):
+        times, missing = np.full(len(counts), 2), 1
+    codes = np.append(np.arange(len(counts)).repeat(times), np.full(missing, -1))
+    return CodedColumn(Coded(codes, counts.index, times))
+
+
+def _scaled(
+    stream: Stream, tallies: Mapping[str, ValueCounts], choices: Choices, crowded: Collection[str]
+) -> dict[str, pd.Series]:
+    """The value counts of the columns that get a scale."""
+    counts = stream.settle_types({c: tally.series() for c, tally in tallies.items()}, crowded)
+    naming = choices.objects
+    if naming is None and counts:
+        naming = stream.naming({c: _stand_in(tallies[c], counts[c]) for c in counts}, choices.named)
+    naming = next(iter(counts), None) if naming is True else naming
+    return {header: found for header, found in counts.items() if header != naming}
+
+
+def _fitted(counts: Mapping[str, pd.Series], choices: Choices) -> dict[str, ColumnScale]:
+    return {c: fit(c, found, choices.scales.get(c, "auto")) for c, found in counts.items()}
+
+
+def _count_values(
+    stream: Stream,
+    tallies: Mapping[str, ValueCounts],
+    guess: Packer | None = None,
+    memory: int = 0,
+    first: bool = False,
+) -> Patterns | None:
+    """Fill the tallies and, on the way, reduce the rows to patterns by guessed scales."""
+    headers = list(tallies)
+    table = PatternTable.within(guess.attributes, memory, stream.n_rows) if guess else None
+
+    def job(batch: Batch) -> tuple[int, list[pd.Series], list[Chunk] | None]:
+        patterns = None
+        with suppress(ValueError):  # a value that the guessed scales cannot take
+            patterns = guess.reduce(batch, None, memory) if guess else None
+        return batch.n_rows, [batch[header].counts for header in headers], patterns
+
+    def absorb(result: tuple[int, list[pd.Series], list[Chunk] | None]) -> None:
+        n_rows, counts, patterns = result
+        for tally, found in zip(tallies.values(), counts, strict=True):
+            tally.add(found, n_rows)
+        if any(tally.is_crowded for tally in tallies.values()):
+            raise _Crowded
+        if table:
+            table.absorb(patterns)
+
+    stream.run("Counting values", headers, job, absorb, first)
+    return table.patterns() if table else None
+
+
+def _guess(stream: Stream, tallies: Mapping[str, ValueCounts], choices: Choices) -> Scales | None:
+    """The scales of the first batch, which mostly are those of all rows."""
+    _count_values(stream, tallies, first=True)
+    try:
+        scales = Scales(_fitted(_scaled(stream, tallies, choices, ()), choices).values())
+    except ValueError:
+        return None
+    return scales if len(scales.attributes()) <= FEW_ATTRIBUTES else None
+
+
+def _attribute_counts(scale: ColumnScale, counts: pd.Series) -> ndarray:
+    if not scale.attributes:
+        return np.empty(0, np.int64)
+    weights = counts.to_numpy()
+    codes, crosses = scale.apply(CodedColumn(Coded(np.arange(len(counts)), counts.index, weights)))
+    return weighted_counts(
+        crosses.take_objects(codes.astype(np.int64) % crosses.n_objects), weights
+    )
+
+
+def survey(stream: Stream, choices: Choices, memory: int) -> Survey:
+    """A pass starts again, with less to do, when a column's values or the patterns overflow."""
+    if isinstance(choices.objects, str) and choices.objects not in stream.columns:
+        raise unknown("column", choices.objects, stream.columns)
+    crowded: dict[str, ValueCounts] = {}
+    guessing, too_fine = stream.typed, None
+
+    def fresh() -> dict[str, ValueCounts]:
+        open_ = (header for header in stream.columns if header not in crowded)
+        return {c: ValueCounts(c, choices.scales.get(c), c in stream.numeric) for c in open_}
+
+    while True:
+        guess = packer = None
+        try:
+            if guessing and not crowded and (guess := _guess(stream, tallies := fresh(), choices)):
+                packer = Packer.of(guess, np.arange(len(guess.attributes())))
+            patterns = _count_values(stream, tallies := fresh(), packer, memory)
+            break
+        except _Crowded:
+            crowded |= {header: tally for header, tally in tallies.items() if tally.is_crowded}
+        except TooManyPatterns:
+            guessing, too_fine = False, guess
+    tallies = {header: (tallies | crowded)[header] for header in stream.columns}
+    counts = _scaled(stream, tallies, choices, crowded)
+    fitted = _fitted(counts, choices)
+    sampled = {header: counts[header] for header in crowded if header in counts}
+    fitted |= crowded_columns.refit(stream, sampled, fitted, choices.scales)
+    scales = Scales(fitted.values())
+    patterns, overflowed = patterns if guess == scales else None, too_fine == scales
+    if any(scales[header].attributes for header in sampled):
+        return Survey(scales, None, patterns, overflowed)
+    # A scale may give the empty cells an attribute too.
+    totals = [np.empty(0, np.int64)]
+    for header, scale in scales.items():
+        totals.append(_attribute_counts(scale, counts[header]))
+        missing = tallies[header].n_rows - int(counts[header].sum())
+        totals[-1][scale.crosses.row(scale.crosses.n_objects - 1)] += missing
+    return Survey(scales, np.concatenate(totals), patterns, overflowed)

@@ -1,0 +1,132 @@
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import fca_explore as fca
+
+import naive
+from strategies import contexts, subsets
+
+SAVED = Path(__file__).parents[1] / "saved"
+PETS = pd.DataFrame(
+    {
+        "name": ["Rex", "007", 'R&D "x"', "Мурка", "Nemo"],
+        "kind": ["dog", "dog", "cat", "cat", None],
+        "age": [3.5, 11.0, np.nan, 7.25, 1.0],
+        "tame": [True, True, False, True, False],
+        "seen": pd.to_datetime(["2020-01-01", "2021-06-30", None, "2020-03-03", "2022-02-02"]),
+    }
+)
+
+
+@pytest.fixture(scope="module")
+def path(tmp_path_factory):
+    return tmp_path_factory.mktemp("saved") / "lattice.fca"
+
+
+def reloaded(lat, path, **options):
+    lat.save(path, **options)
+    return fca.load_lattice(path)
+
+
+@given(contexts(), st.integers(0, 4), st.booleans(), st.data())
+def test_a_loaded_lattice_projects_and_selects(path, ctx, mincount, objects, data):
+    lat = reloaded(ctx.lattice(mincount=mincount), path, objects=objects)
+    naive.assert_lattice_of(lat, ctx, mincount)
+    assert lat.context == (ctx if objects else None)
+    kept = data.draw(subsets(lat.attributes))
+    naive.assert_lattice_of(lat.project(kept), ctx.project(kept), mincount)
+    if len(lat):
+        having = data.draw(st.sampled_from(lat.intents))
+        naive.assert_lattice_of(lat.select(having=having), ctx.select(having=having), mincount)
+
+
+@given(contexts())
+def test_a_whole_lattice_gives_its_rows_back(path, ctx):
+    rows = naive.rows(reloaded(ctx.lattice(), path, objects=False).to_context())
+    assert sorted(map(sorted, rows)) == sorted(map(sorted, naive.rows(ctx)))
+
+
+def test_the_table_and_its_scales_come_along(path):
+    ctx = fca.Context.from_dataframe(PETS.assign(note=[1, "a", None, 2.5, "a"]))
+    lat = reloaded(ctx.lattice(1 / 5), path)
+    assert (lat.minsupp, lat.columns) == (0.2, ctx.columns)
+    assert lat.context.scales.to_json() == ctx.scales.to_json()
+    pd.testing.assert_frame_equal(lat.context.table, ctx.table, check_column_type=False)
+    assert lat.select("age > 5") == ctx.select("age > 5").lattice(1 / 5)
+
+
+def test_patterns_without_the_data(mushroom, path):
+    whole = mushroom.lattice(0.55)
+    lat = reloaded(whole, path, objects=False)
+    with zipfile.ZipFile(path) as archive:
+        assert b"odor" not in b"".join(map(archive.read, archive.namelist()))
+    assert lat.draw(0.95).keys == whole.draw(0.95).keys
+    assert list(lat.luxenburger_basis(0.95)) == list(whole.luxenburger_basis(0.95))
+    assert len(lat.iceberg(0.7)) == 12
+    assert lat.support(["veil color: white", "gill spacing: close"]) == 6632 / 8416
+    with pytest.raises(ValueError, match=r"minsupp=0.5958\) would be exact"):
+        lat.select(having="ring number: one")
+    exact = lat.select(having="ring number: one", minsupp=0.5958)
+    assert exact == mushroom.select(having="ring number: one").lattice(0.5958)
+
+
+def test_version_1_opens():
+    ctx = fca.Context.from_dataframe(PETS, {"age": fca.scales.bins([5]), "seen": "year"})
+    lat = fca.load_lattice(SAVED / "version-1.fca")
+    naive.assert_lattice_of(lat, ctx, 1)
+    assert (lat.context, lat.minsupp) == (ctx, 0.2)
+    assert lat.context.scales["age"].name == "bins"
+    assert lat.select("age > 5").top.extent == ("007", "Мурка")
+    assert fca.load_lattice(SAVED / "version-1-no-objects.fca") == lat
+
+
+def test_every_truncation_and_damaged_byte_is_refused_or_harmless(path):
+    lat = fca.datasets.load("planets").lattice()
+    lat.save(path)
+    content = path.read_bytes()
+    for size in range(len(content)):
+        with pytest.raises(ValueError, match=r"truncated|not a saved lattice"):
+            fca.load_lattice(io.BytesIO(content[:size]))
+        damaged = bytearray(content)
+        damaged[size] ^= 0x55
+        try:
+            loaded = fca.load_lattice(io.BytesIO(damaged))
+        except ValueError:
+            continue
+        assert (loaded, loaded.context) == (lat, lat.context)
+
+
+def test_foreign_and_newer_files(path):
+    path.write_text("a,b\n1,2\n")
+    with pytest.raises(ValueError, match="not a saved lattice"):
+        fca.load_lattice(path)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr(
+            "lattice.json", json.dumps({"format": "fca-explore lattice", "version": 2})
+        )
+    with pytest.raises(ValueError, match=r"version 2.*Upgrade"):
+        fca.read(path)
+
+
+def test_a_failed_save_keeps_the_old_file(tmp_path, monkeypatch):
+    lat, path = fca.datasets.load("planets").lattice(), tmp_path / "a.fca"
+    lat.save(path)
+    monkeypatch.setattr(zipfile.ZipFile, "writestr", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        lat.iceberg(0.5).save(path)
+    assert (fca.load_lattice(path), list(tmp_path.iterdir())) == (lat, [path])
+
+
+def test_a_lattice_never_replaces_a_table(tmp_path):
+    (tmp_path / "data.CSV").write_text("mine")
+    with pytest.raises(ValueError, match=r"name it \.fca"):
+        fca.datasets.load("planets").lattice().save(tmp_path / "data.CSV")
+    assert (tmp_path / "data.CSV").read_text() == "mine"
