@@ -46,6 +46,18 @@ def test_two_kernels_start_at_once_from_a_read_only_wheel(site, tmp_path):
     assert len(list(tmp_path.glob("course-*/00-tour.ipynb"))) == 2
 
 
+def test_mining_needs_no_folder_to_write_to(site, tmp_path):
+    code = (
+        "import fca_explore as fca\n"
+        "print(fca.__file__, len(fca.datasets.load('living_beings').lattice()))"
+    )
+    (tmp_path / "file").touch()
+    homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), f"{tmp_path}/file/home")
+    miner = python(code, cwd=tmp_path, env=os.environ | homes | {"PYTHONPATH": str(site)})
+    assert miner.communicate()[0] == f"{site / 'fca_explore/__init__.py'} 19\n"
+    assert not [*site.rglob("*.nbi"), *tmp_path.rglob("*.nbi")]
+
+
 def test_the_import_is_light():
     heavy = {"dask", "ipywidgets", "matplotlib", "networkx", "openpyxl"}
     loaded = python("import fca_explore, sys; print(*sys.modules)").communicate()[0].split()

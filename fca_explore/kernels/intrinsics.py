@@ -1,7 +1,4 @@
-"""Single machine instructions for kernels, as portable LLVM.
-
-numba's cache does not notice edits here: delete ``__pycache__`` after changing this file.
-"""
+"""Single machine instructions for kernels, as portable LLVM."""
 
 from typing import Any
 
