@@ -1,15 +1,16 @@
+import ast
 import os
-import re
+import runpy
 import subprocess
 import sys
 import tomllib
+import venv
 import zipfile
 from pathlib import Path
 
 import pytest
 
 ROOT = Path(__file__).parents[1]
-CONDA_NAMES = {"graphviz": "python-graphviz", "matplotlib": "matplotlib-base"}
 
 
 def python(code, **options):
@@ -65,9 +66,67 @@ def test_the_import_is_light():
     assert heavy.isdisjoint(loaded)
 
 
-def test_conda_gets_the_same_dependencies():
-    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
-    listed = re.findall(r"^  - (\S+)", (ROOT / "environment.yml").read_text(), re.MULTILINE)
-    for requirement in wanted:
-        name, version = requirement.split(">=")
-        assert f"{CONDA_NAMES.get(name, name)}>={version}" in listed
+def test_conda_gets_the_same_python_and_dependencies():
+    wanted = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["requires-python"]
+    lines = (ROOT / "environment.yml").read_text().splitlines()
+    assert f"  - python{wanted}" in lines
+    assert "      - -e ." in lines
+
+
+@pytest.fixture
+def launcher(tmp_path, monkeypatch):
+    """The names in a copy of run.py, and the commands it would have run."""
+    for name in "run.py", "pyproject.toml":
+        (ROOT / name).copy_into(tmp_path)
+    commands, create = [], venv.create
+    monkeypatch.setattr(subprocess, "call", lambda command, **_: commands.append(command))
+    monkeypatch.setattr(venv, "create", lambda at, with_pip, **options: create(at, **options))
+    return runpy.run_path(tmp_path / "run.py"), commands
+
+
+def test_the_launcher_refuses_an_old_python(launcher, monkeypatch):
+    ast.parse((ROOT / "run.py").read_text(), feature_version=(3, 9))
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "version_info", (3, 14, 0))
+        with pytest.raises(SystemExit, match=r"needs Python 3\.15"):
+            launcher[0]["main"]([])
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "build", "refusal"),
+    [
+        ("darwin", "x86_64", "macosx-10.15-universal2", "Intel Macs"),
+        ("darwin", "arm64", "macosx-10.15-universal2", None),
+        ("win32", "ARM64", "win-arm64", "Windows on ARM"),
+        ("win32", "ARM64", "win-amd64", None),
+        ("linux", "aarch64", "linux-aarch64", None),
+    ],
+)
+def test_the_launcher_names_machines_without_numba(launcher, system, machine, build, refusal):
+    names, commands = launcher
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("sysconfig.get_platform", lambda: build)
+        patch.setattr("platform.machine", lambda: machine)
+        patch.setattr(sys, "platform", system)
+        if refusal:
+            with pytest.raises(SystemExit, match=refusal):
+                names["install"]("")
+        else:
+            names["check_machine"]()
+    assert not commands
+
+
+def test_the_launcher_replaces_the_environment_of_an_older_python(launcher):
+    names, commands = launcher
+    install, folder = names["install"], names["ENVIRONMENT"]
+    install("")
+    (folder / "package").touch()
+    install("")
+    assert len(commands) == 1
+    install("[test]")
+    assert (folder / "package").exists()
+    (folder / "pyvenv.cfg").write_text("version = 3.12.4\n")
+    install("")
+    assert len(commands) == 3
+    assert not (folder / "package").exists()
+    assert names["is_current"]()
