@@ -1,39 +1,48 @@
 """Run a task kernel on all cores, with progress, Interrupt and a bound on its output."""
 
+import os
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache
 from typing import Any
 
 import numba
 import numpy as np
 from numpy import ndarray
+lazy from joblib import cpu_count
 
 from fca_explore.core.progress import Progress
 from fca_explore.kernels.control import CELLS, FINISHED, NEXT_TASK, ROWS, STOP
 
 _FIRST_BUFFER_BYTES = 1 << 24
 _POLL_SECONDS = 0.05
-_threads: int = numba.config.NUMBA_NUM_THREADS
+_threads: int | None = None
 
 
 def set_threads(n: int | None) -> None:
-    """Use ``n`` threads from now on; None means all cores, or ``NUMBA_NUM_THREADS`` if set.
+    """Use ``n`` threads from now on; None means ``NUMBA_NUM_THREADS`` if set, or all cores.
 
+    Only cores within CPU affinity and a container's quota count.
     Results are identical at any thread count.
     """
     global _threads
     if n is not None and (not isinstance(n, int) or n < 1):
         raise ValueError(f"The number of threads is a whole number from 1, or None, not {n!r}.")
-    _threads = n or numba.config.NUMBA_NUM_THREADS
+    _threads = n
+
+
+@cache
+def _default_threads() -> int:
+    return numba.config.NUMBA_NUM_THREADS if "NUMBA_NUM_THREADS" in os.environ else cpu_count()
 
 
 def n_threads() -> int:
-    return _threads
+    return _threads or _default_threads()
 
 
 def run_tasks(
     kernel: Callable[..., int],
-    inputs: tuple[Any, ...],
+    inputs: tuple[object, ...],
     n_tasks: int,
     row: np.dtype,
     limit: int,
@@ -61,7 +70,7 @@ def run_tasks(
                 return
             task, capacity = unfinished, min((2 if len(done) else 8) * capacity, limit)
 
-    workers = 1 if brief else max(1, min(_threads, n_tasks))
+    workers = 1 if brief else max(1, min(n_threads(), n_tasks))
     control[NEXT_TASK] = workers
     if brief:
         work(0)
