@@ -15,11 +15,8 @@ _BRIEF_CONCEPTS = 2000
 
 def intent_tree(intents: ndarray) -> tuple[ndarray, ndarray, ndarray | None]:
     """The intents in numeric order, their tree, and the order if they had to be sorted."""
-    intents, tree, order = (
-        np.ascontiguousarray(intents),
-        np.empty((len(intents), 3), np.int32),
-        None,
-    )
+    intents, order = np.ascontiguousarray(intents), None
+    tree = np.empty((len(intents), 3), np.int32)
     if not build_tree(intents, tree):
         order = bitsets.numeric_order(intents).astype(np.int32)
         intents = intents.take(order, axis=0)

@@ -6,7 +6,7 @@ from fca_explore.algorithms.covers import intent_tree
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
-from fca_explore.kernels import inversion as kernels
+from fca_explore.kernels.covers import peel_counts
 
 _SLICE = 2048
 
@@ -19,6 +19,6 @@ def rows_behind(concepts: Concepts) -> Incidence:
     own = concepts.counts.copy() if order is None else concepts.counts[order]
     with Progress("Rebuilding rows", "concepts", len(own)) as progress:
         for stop in range(len(own), 0, -_SLICE):
-            kernels.peel_counts(intents, tree, own, max(0, stop - _SLICE), stop)
+            peel_counts(intents, tree, own, max(0, stop - _SLICE), stop)
             progress.update(len(own) - stop)
     return concepts.lists_of(np.repeat(intents, own, axis=0))

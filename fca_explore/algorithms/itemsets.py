@@ -6,7 +6,6 @@ of X and of m. So the itemsets over the first attributes give those over one mor
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,9 +20,11 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.kernels.itemsets import meet_with
+from fca_explore.kernels.supports import first_holders
 
 MAX_ITEMSETS = 20_000_000
 _NAMED_AT_ONCE = 1 << 16
+_SLICE_STEPS = 1 << 26
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,11 @@ def count_itemsets(concepts: Concepts, parents: Incidence) -> int:
 
 
 def list_itemsets(
-    concepts: Concepts, parents: Incidence, keys_only: bool, max_size: Any, max_itemsets: Any
+    concepts: Concepts,
+    parents: Incidence,
+    keys_only: bool,
+    max_size: int | None,
+    max_itemsets: float | None,
 ) -> Listing:
     """The frequent itemsets of at most ``max_size`` items, or only the keys among them."""
     width, longest = concepts.intents.shape[1], _longest(concepts)
@@ -112,7 +117,7 @@ def list_itemsets(
     return Listing(rows[:n], closures[:n], sizes[:n], without[:n])
 
 
-def whole_number(name: str, value: Any) -> int:
+def whole_number(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, int | np.integer) or value < 0:
         raise ValueError(f"{name} is a whole number of attributes, 0 or more, not {value!r}.")
     return int(value)
@@ -137,3 +142,17 @@ def set_table(lattice: LatticeData, title: str, rows: ndarray, closures: ndarray
             progress.update(start)
     measures = {"count": lattice.concepts.counts[closures], "support": lattice.supports(closures)}
     return pd.DataFrame({title: sets, **measures, "concept": closures})
+
+
+def closures_of(concepts: Concepts, sets: ndarray) -> ndarray:
+    """The greatest concept that has each packed set, or -1 if the set is infrequent."""
+    found = np.full(len(sets), -1, np.int64)
+    if len(concepts):
+        columns = bitsets.transposed(concepts.intents)
+        starts = (columns != 0).argmax(axis=1)
+        step = max(1, _SLICE_STEPS // columns.shape[1])
+        with Progress("Looking up supports", "sets", len(sets)) as progress:
+            for at in range(0, len(sets), step):
+                first_holders(sets[at : at + step], columns, starts, found[at : at + step])
+                progress.update(at)
+    return found

@@ -1,7 +1,6 @@
 """How large a lattice may grow, and which threshold keeps it smaller."""
 
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 
@@ -18,11 +17,11 @@ _SUGGESTED_CONCEPTS = 10_000
 _SLACK_CONCEPTS = 2000
 _LOOKAHEAD_CONCEPTS = 500_000
 
-Algorithm = Callable[[Incidence, int, int], Concepts | None]
+type Algorithm = Callable[[Incidence, int, int], Concepts | None]
 """Takes the crosses, a least count and a limit; gives None past the limit."""
 
 
-def size_limit(name: str, given: Any, default: int, bytes_each: int) -> int:
+def size_limit(name: str, given: float | None, default: int, bytes_each: int) -> int:
     """The limit that the user gave as ``name``, or else ``default``, or as many as fit in 2 GiB."""
     if given is None:
         return min(default, MAX_INTENT_BYTES // bytes_each)
@@ -31,13 +30,16 @@ def size_limit(name: str, given: Any, default: int, bytes_each: int) -> int:
     return int(given)
 
 
-def concept_limit(n_bits: int, max_concepts: Any) -> int:
+def concept_limit(n_bits: int, max_concepts: float | None) -> int:
     """The user's limit, or the default for intents of ``n_bits``."""
     return size_limit("max_concepts", max_concepts, MAX_CONCEPTS, 8 * bitsets.n_words(n_bits))
 
 
 def mine_within_limit(
-    incidence: Incidence, mincount: int, max_concepts: Any = None, algorithm: Algorithm = mine
+    incidence: Incidence,
+    mincount: int,
+    max_concepts: float | None = None,
+    algorithm: Algorithm = mine,
 ) -> Concepts:
     """The frequent concepts, or a ``LimitError`` that suggests a threshold."""
     limit = concept_limit(int((incidence.counts >= mincount).sum()), max_concepts)

@@ -19,7 +19,7 @@ from fca_explore.scaling.context_data import ContextData
 _SLICE_STEPS = 1 << 27
 _BATCH_CELLS = 1 << 18
 
-Batch = tuple[ndarray, ndarray]
+type Batch = tuple[ndarray, ndarray]
 """Attempts: each one's closure, as booleans, and its notes."""
 
 

@@ -12,16 +12,16 @@ from functools import cached_property
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted, Subcontext
 from fca_explore.algorithms.limits import mine_within_limit
-from fca_explore.algorithms.supports import closures
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.core.threshold import Threshold, short_minsupp
 from fca_explore.core.wording import braces
-from fca_explore.kernels.extents import count_closed
+from fca_explore.kernels.supports import count_closed
 
 METHODS = ("auto", "lattice", "ctx")
 _SLICE_WORDS = 1 << 22
@@ -74,7 +74,7 @@ class Selection(Restricted):
         # An origin intent that lost a bit on the way has an attribute that is now infrequent.
         whole = bitsets.sizes(moved) == bitsets.sizes(origin.intents)
         merged = np.flatnonzero(whole & (classes < 0))
-        classes[merged], classes[~whole] = closures(self.concepts, moved[merged]), -1
+        classes[merged], classes[~whole] = closures_of(self.concepts, moved[merged]), -1
         ascending = np.argsort(origin.counts, kind="stable")
         found, first = np.unique(classes[ascending], return_index=True)
         representatives = np.full(len(self), -1, np.int64)

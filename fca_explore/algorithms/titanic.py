@@ -19,7 +19,7 @@ MAX_CANDIDATES = 30_000_000
 MAX_DERIVED_WEIGHTS = 1 << 29
 _SLICE_CELLS = 1 << 20
 
-Weigh = Callable[[ndarray], ndarray]
+type Weigh = Callable[[ndarray], ndarray]
 """Takes a level's candidates, one per row, and gives their weights in an array of any dtype."""
 
 
@@ -81,7 +81,8 @@ def titanic_levels(
             for without, item in zip(subsets.T, candidates.T, strict=True):
                 p_s = least(p_s, key_weights[without])
                 derived[without, item] = weights
-            for c in np.flatnonzero(lighter(p_s, weights))[:1]:
+            if (wrong := lighter(p_s, weights)).any():
+                c = wrong.argmax()
                 subset = subsets[c][key_weights[subsets[c]] == p_s[c : c + 1]][0]
                 raise NotMonotoneError(keys[subset], p_s[c], candidates[c], weights[c])
             is_key = weights != p_s

@@ -7,7 +7,6 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.limits import Lookahead
-from fca_explore.algorithms.supports import transposed
 from fca_explore.algorithms.titanic import TitanicLevel, Weigh, titanic_levels
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
@@ -30,7 +29,7 @@ def count_rows(candidates: ndarray, rows: ndarray, weights: ndarray | None = Non
         parts = [(power, rows[weights & power != 0]) for power in powers]
     for weight, part in parts:
         for start in range(0, len(part), _CHUNK_ROWS):
-            columns = transposed(part[start : start + _CHUNK_ROWS])
+            columns = bitsets.transposed(part[start : start + _CHUNK_ROWS])
             for first in range(0, len(candidates), _SLICE_CANDIDATES):
                 some = slice(first, first + _SLICE_CANDIDATES)
                 add_counts(candidates[some], columns, weight, counts[some])

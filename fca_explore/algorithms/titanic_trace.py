@@ -122,7 +122,7 @@ class TitanicTrace(Sequence[TitanicStep]):
     def __init__(self, items: ndarray, levels: list[TitanicLevel], n_objects: int | None) -> None:
         self._items, self._levels, self._n_objects = items, levels, n_objects
 
-    def _written(self, weight: Any, is_frequent: bool) -> str:
+    def _written(self, weight: object, is_frequent: bool) -> str:
         """As in the paper: a support is a fraction, and -1 if it is infrequent."""
         if self._n_objects is None:
             return str(weight) if is_frequent else f"{weight} (infrequent)"

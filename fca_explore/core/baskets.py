@@ -13,7 +13,7 @@ from fca_explore.core.values import is_missing, label
 _REPORT_EVERY = 4096
 
 
-def _name(item: Any) -> str:
+def _name(item: object) -> str:
     if type(item) is str:
         return item
     if isinstance(item, float | np.floating) or is_missing(item):
@@ -21,7 +21,7 @@ def _name(item: Any) -> str:
     return str(item)
 
 
-def _listed(basket: Any) -> list[Any]:
+def _listed(basket: object) -> list[object]:
     if isinstance(basket, set | frozenset):
         return sorted(basket, key=str)  # a set's own order changes from run to run
     if isinstance(basket, Iterable) and not isinstance(basket, str | bytes):
@@ -34,19 +34,19 @@ def _listed(basket: Any) -> list[Any]:
     )
 
 
-class _Items(dict[Any, int]):
+class _Items(dict[object, int]):
     """Each item's number, or -1. Different items with one name share it."""
 
     def __init__(self, name: Callable[[Any], str]) -> None:
         self._name, self.numbers = name, {"": -1}
 
-    def __missing__(self, item: Any) -> int:
+    def __missing__(self, item: object) -> int:
         self[item] = self.numbers.setdefault(self._name(item), len(self.numbers) - 1)
         return self[item]
 
 
 def collect(
-    baskets: Iterable[Any], name: Callable[[Any], str] = _name
+    baskets: Iterable[object], name: Callable[[Any], str] = _name
 ) -> tuple[Incidence, tuple[str, ...]]:
     """The crosses, and the items' names as they first appear. An empty name is no item."""
     if isinstance(baskets, str | bytes) or not isinstance(baskets, Iterable):

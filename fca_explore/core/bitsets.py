@@ -4,6 +4,7 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.kernels import rows as kernels
+from fca_explore.kernels.supports import transpose_rows
 
 
 def n_words(n_bits: int) -> int:
@@ -124,3 +125,10 @@ def find(rows: ndarray, wanted: ndarray) -> ndarray:
 def numeric_order(rows: ndarray) -> ndarray:
     """The order that sorts distinct rows as big integers. It puts a set before its supersets."""
     return np.argsort(rows[:, 0]) if rows.shape[1] == 1 else np.lexsort(rows.T)
+
+
+def transposed(rows: ndarray) -> ndarray:
+    """One bitset of row numbers for each bit of ``rows``."""
+    columns = np.zeros((64 * rows.shape[1], n_words(len(rows))), np.uint64)
+    transpose_rows(np.ascontiguousarray(rows), columns)
+    return columns

@@ -16,8 +16,8 @@ class Concepts:
 
     ``intents`` has one packed row per concept, in which bit ``p`` stands for the context's
     attribute ``bits[p]``; rows have ``n_words(len(bits))`` words, and attributes in no intent
-    need no bit. ``counts`` is int64. There is no
-    concept at all only when the threshold exceeds the number of objects.
+    need no bit. ``counts`` is int64. There is no concept at all only when
+    the threshold exceeds the number of objects.
     """
 
     intents: ndarray

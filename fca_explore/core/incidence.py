@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 from numpy import ndarray
+lazy from scipy.sparse import coo_array, csr_array, sparray, spmatrix
 
 from fca_explore.core import bitsets
 
@@ -33,7 +33,7 @@ class Incidence:
         return cls(indptr, columns[matrix], matrix.shape[1])
 
     @classmethod
-    def from_sparse(cls, matrix: Any) -> Incidence:
+    def from_sparse(cls, matrix: sparray | spmatrix) -> Incidence:
         """From a scipy.sparse matrix; every non-zero entry is a cross."""
         csr = matrix.astype(np.bool_).tocsr()
         csr.sum_duplicates()
@@ -41,15 +41,13 @@ class Incidence:
         return cls._of_sorted(csr)
 
     @classmethod
-    def _of_sorted(cls, csr: Any) -> Incidence:
+    def _of_sorted(cls, csr: csr_array) -> Incidence:
         indices = csr.indices.astype(np.int32, copy=False)
         return cls(csr.indptr.astype(np.int64), indices, csr.shape[1])
 
     @classmethod
     def from_pairs(cls, objects: ndarray, attributes: ndarray, shape: tuple[int, int]) -> Incidence:
         """From the coordinates of the crosses, in any order and with any repeats."""
-        from scipy.sparse import coo_array
-
         marks = np.ones(len(objects), np.bool_)
         return cls.from_sparse(coo_array((marks, (objects, attributes)), shape=shape))
 
@@ -86,10 +84,8 @@ class Incidence:
         matrix[np.repeat(np.arange(self.n_objects), np.diff(self.indptr)), self.indices] = True
         return matrix
 
-    def to_sparse(self) -> Any:
+    def to_sparse(self) -> csr_array:
         """A scipy CSR array that may share this incidence's memory."""
-        from scipy.sparse import csr_array
-
         marks = np.ones(len(self.indices), np.bool_)
         indptr = self.indptr.astype(np.int32) if len(self.indices) < 2**31 else self.indptr
         return csr_array((marks, self.indices, indptr), shape=self.shape)

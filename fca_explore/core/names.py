@@ -14,11 +14,11 @@ from fca_explore.core.wording import listed
 
 _SUGGEST_AMONG = 20_000
 
-type OneOrMore = str | int | Iterable[Any]
+type OneOrMore = str | int | Iterable[object]
 """One name or several. Names that are not text are read as text."""
 
 
-def distinct(names: Iterable[Any]) -> tuple[str, ...]:
+def distinct(names: Iterable[object]) -> tuple[str, ...]:
     """The names as text; a repeat of ``a`` becomes ``a (2)``, and so on."""
     texts = tuple(map(str, names))
     taken = set(texts)
@@ -37,7 +37,7 @@ def distinct(names: Iterable[Any]) -> tuple[str, ...]:
     return tuple(result)
 
 
-def unknown(kind: str, name: Any, known: Iterable[str]) -> ValueError:
+def unknown(kind: str, name: object, known: Iterable[str]) -> ValueError:
     """The error for a name that is not among ``known``, with the nearest ones."""
     folded = {other.casefold(): other for other in islice(known, _SUGGEST_AMONG)}
     typed = str(name).casefold()

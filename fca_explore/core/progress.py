@@ -7,15 +7,16 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import Any
 
 from numba.core import event
+lazy from IPython.display import DisplayHandle, display
+lazy from tqdm import tqdm
 
 _QUIET_SECONDS = 0.7
 _REFRESH_SECONDS = 0.2
 _COMPILING = "fca-explore is compiling its kernels. This happens once, and takes a few seconds."
 
-Reporter = Callable[[str], None]
+type Reporter = Callable[[str], None]
 _reporter: ContextVar[Reporter | None] = ContextVar("reporter", default=None)
 
 
@@ -39,7 +40,7 @@ class _StatusLine:
 
     def __init__(self) -> None:
         self._reporter = _reporter.get()
-        self._handle: Any = None
+        self._handle: DisplayHandle | None = None
         self._length = 0
 
     def show(self, text: str) -> None:
@@ -48,8 +49,6 @@ class _StatusLine:
         if self._reporter:
             self._reporter(text)
         elif _in_notebook():
-            from IPython.display import display
-
             bundle = {"text/plain": text} if text else {}
             if self._handle is None:
                 self._handle = display({}, raw=True, display_id=True)
@@ -78,8 +77,6 @@ class Progress:
         """Say how many units are done in all. Cheap enough to call often."""
         now = time.monotonic()
         if now >= self._due:
-            from tqdm import tqdm
-
             self._due = now + _REFRESH_SECONDS
             meter = tqdm.format_meter(
                 done,
@@ -97,10 +94,10 @@ class _CompileNotice(event.Listener):
 
     def __init__(self) -> None:
         self._line: _StatusLine | None = None
-        self._owner: Any = None
+        self._owner: object = None
         self._collecting = True
 
-    def on_start(self, started: Any) -> None:
+    def on_start(self, started: event.Event) -> None:
         dispatcher = started.data["dispatcher"]
         ours = dispatcher.py_func.__module__.startswith("fca_explore.")
         if ours and self._line is None and threading.current_thread() is threading.main_thread():
@@ -110,7 +107,7 @@ class _CompileNotice(event.Listener):
             self._collecting = gc.isenabled()
             gc.disable()
 
-    def on_end(self, ended: Any) -> None:
+    def on_end(self, ended: event.Event) -> None:
         if self._line and ended.data["dispatcher"] is self._owner:
             if self._collecting:
                 gc.enable()

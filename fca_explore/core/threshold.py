@@ -13,7 +13,7 @@ from numpy import ndarray
 _LARGEST_DENOMINATOR = 10**7
 
 
-def fraction(value: Any, name: str) -> Fraction:
+def fraction(value: object, name: str) -> Fraction:
     """The share in [0, 1] that the user meant: 0.55 is 55/100, and the float 1/49 is 1/49."""
     if isinstance(value, bool) or not isinstance(value, Real | Decimal) or value != value:
         raise ValueError(f"{name} must be a number from 0 to 1, such as 0.55, not {value!r}.")
@@ -54,7 +54,7 @@ class Threshold:
     fixed: int = 0
 
     @classmethod
-    def parse(cls, minsupp: Any = None, mincount: Any = None) -> Threshold:
+    def parse(cls, minsupp: object = None, mincount: object = None) -> Threshold:
         """From a user's arguments; with neither, every concept is frequent."""
         if minsupp is not None and mincount is not None:
             raise ValueError("Give minsupp or mincount, not both.")

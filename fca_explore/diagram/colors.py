@@ -6,6 +6,8 @@ from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
+lazy from matplotlib.colors import CSS4_COLORS
+
 # Okabe and Ito's palette, without black; its vermilion comes last, as arrows have that colour.
 DISTINCT = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#d55e00")
 OTHER = "#999999"
@@ -30,7 +32,7 @@ def ramp(share: float) -> str:
     return "#" + bytes(round(a + (b - a) * (place - index)) for a, b in pairs).hex()
 
 
-def as_hex(color: Any) -> str | None:
+def as_hex(color: object) -> str | None:
     """``#rrggbb`` for a hexadecimal or named CSS colour, and None for anything else."""
     if not isinstance(color, str):
         return None
@@ -38,8 +40,6 @@ def as_hex(color: Any) -> str | None:
         return color.lower()
     if re.fullmatch("#[0-9a-fA-F]{3}", color):
         return "#" + "".join(2 * digit for digit in color[1:].lower())
-    from matplotlib.colors import CSS4_COLORS
-
     return str(CSS4_COLORS[color]).lower() if color in CSS4_COLORS else None
 
 
@@ -80,7 +80,7 @@ def _number(value: float) -> str:
     return f"{float(value):,.0f}" if 1000 <= abs(value) < 1e12 else f"{float(value):.3g}"
 
 
-def _checked(color: Any) -> str:
+def _checked(color: object) -> str:
     found = as_hex(color)
     if found is None:
         raise ValueError(f"{color!r} is not a colour. Write one as '#0072b2' or 'teal'.")

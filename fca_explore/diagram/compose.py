@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.diagram import arrows, boxes, labels, text
+from fca_explore.diagram import labels, routing, text
+from fca_explore.diagram.colors import Legend, ramp
 from fca_explore.diagram.content import Content, Node
 from fca_explore.diagram.labels import Label
-from fca_explore.diagram.legend import footer
 from fca_explore.diagram.scene import (
     Box,
     Circle,
@@ -22,6 +23,7 @@ from fca_explore.diagram.scene import (
     Shade,
     Shape,
     Text,
+    shifted,
 )
 from fca_explore.diagram.style import STYLES
 
@@ -31,6 +33,12 @@ _RING = 3.5
 _SHADE = 7.0
 _BENT_UP_TO = 200
 _PRIORITY = {"attribute": 0, "object": 1, "extra": 1, "support": 2, "confidence": 3}
+_NOTE_SIZE = STYLES["note"].size
+_ROW, _GAP = 22.0, 16.0
+_STEPS, _STEP = 24, 5.0
+
+# Of a legend: shapes that start at x = 0 and are centred on y = 0, and their width.
+type Item = tuple[list[Shape], float]
 
 
 def compose(content: Content, points: ndarray, ticks: Sequence[tuple[float, str]] = ()) -> Scene:
@@ -44,9 +52,9 @@ def compose(content: Content, points: ndarray, ticks: Sequence[tuple[float, str]
     discs = np.column_stack([points, halves, halves])
     frames = np.array([frame[1:5] for frame in content.frames]).reshape(-1, 4)
     frames[:, :2] += points[[frame.node for frame in content.frames]]
-    nesting, bundles = boxes.draw(content, frames)
+    nesting, bundles = routing.nested_boxes(content, frames)
     shafts, captions, routes = _arrows(content, points, places)
-    heads = np.array([arrows.head_axis(arrow.shapes) for arrow in shafts]).reshape(-1, 2, 2)
+    heads = np.array([routing.head_axis(arrow.shapes) for arrow in shafts]).reshape(-1, 2, 2)
     lines = np.concatenate(
         [
             labels.segments(np.stack(points[content.edges.T], axis=1), content.edge_cost),
@@ -69,14 +77,14 @@ def compose(content: Content, points: ndarray, ticks: Sequence[tuple[float, str]
     ]
     placed, taken = _labels(captions, discs, frames, lines)
 
-    padded = discs + np.array([0, 0, _SHADE, _SHADE]) * bool(content.regions)
+    padded = discs + np.array([0, 0, _SHADE, _SHADE]) if content.regions else discs
     bends = np.pad(np.concatenate([routes, bundles])[:, 0], ((0, 0), (0, 2)))
     taken = np.concatenate([taken, padded, frames, bends]) if nodes else np.zeros((1, 4))
     left, top = (taken[:, :2] - taken[:, 2:]).min(axis=0).tolist()
     right, bottom = (taken[:, :2] + taken[:, 2:]).max(axis=0).tolist()
     axis, left = _axis(ticks, left, right)
     middle, width = (left + right) / 2, max(right - left, _NARROWEST)
-    legend, end = footer(content.legend, content.note, middle, bottom + 12, width)
+    legend, end = _footer(content.legend, content.note, middle, bottom + 12, width)
     if legend:
         left, right, bottom = middle - width / 2, middle + width / 2, end
     left, top = math.floor(left - _MARGIN), math.floor(top - _MARGIN)
@@ -131,14 +139,15 @@ def _arrows(
         first, last = content.nodes[upper], content.nodes[lower]
         line = track = [places[upper], places[lower]]
         if (upper, lower) not in straight and len(content.arrows) <= _BENT_UP_TO:
-            line = arrows.route(points, upper, lower, middles)
+            line = routing.arc(points, upper, lower, middles)
             middle = len(line) // 2
             middles.append(line[middle])
             # The label slides along the tangent at the middle, which stays close to a flat arc.
             (x, y), (a, b), (c, d) = line[middle], line[middle - 4], line[middle + 4]
             track = [(x - (c - a) / 2, y - (d - b) / 2), (x + (c - a) / 2, y + (d - b) / 2)]
         data = {"upper": first.key, "lower": last.key}
-        groups.append(Group("arrow", data, arrows.shapes(line, first.radius, last.radius), title))
+        shapes = routing.arrow_shapes(line, first.radius, last.radius)
+        groups.append(Group("arrow", data, shapes, title))
         pieces += pairwise(line)
         if words:
             (x, y), (u, v) = track
@@ -175,3 +184,56 @@ def _axis(
         x = left - 10 - text.width(words, size)
         shapes.append(Text("note", x, y + size * text.BASELINE, words, centred=False))
     return [Group("axis", {}, shapes)], start
+
+
+def _words(words: str, x: float = 0.0) -> Item:
+    words = text.shortened(words, 48)
+    shape = Text("note", x, _NOTE_SIZE * text.BASELINE, words, centred=False)
+    return [shape], x + 1.02 * text.width(words, _NOTE_SIZE)
+
+
+def _marked(mark: Circle, words: str) -> Item:
+    shapes, width = _words(words, 2 * mark.radius + 5)
+    return [mark, *shapes], width
+
+
+def _items(legend: Legend) -> list[Item]:
+    items = [_words(legend.title)] if legend.title else []
+    if legend.ramp:
+        low, start = _words(legend.ramp[0])
+        # Each step reaches under the next, or hairlines would show between them.
+        bar = [
+            Box("swatch", start + 5 + _STEP * i, -5, _STEP + 1, 10, 0, ramp(i / (_STEPS - 1)))
+            for i in range(_STEPS)
+        ]
+        high, width = _words(legend.ramp[1], start + 11 + _STEP * _STEPS)
+        items.append(([*low, *bar, *high], width))
+    items += [_marked(Circle("colored", 6, 0, 6, color), name) for color, name in legend.swatches]
+    sizes = [_marked(Circle("node", r, 0, r), name) for r, name in legend.sizes]
+    return items + ([reduce(_joined, sizes, _words("size by support"))] if sizes else [])
+
+
+def _joined(first: Item, second: Item) -> Item:
+    start = first[1] + _GAP
+    return first[0] + [shifted(shape, start, 0) for shape in second[0]], start + second[1]
+
+
+def _footer(
+    legend: Legend, note: str, middle: float, top: float, width: float
+) -> tuple[list[Group], float]:
+    """The legend and the note in centred rows no wider than ``width``, and where they end."""
+    rows: list[Item] = []
+    for item in _items(legend):
+        if rows and rows[-1][1] + _GAP + item[1] <= width:
+            item = _joined(rows.pop(), item)
+        rows.append(item)
+    drawn: list[Shape] = []
+    for row, used in rows:
+        drawn += [shifted(shape, middle - used / 2, top + _ROW / 2) for shape in row]
+        top += _ROW + 4
+    groups = [Group("legend", {}, drawn)] if drawn else []
+    lines: list[Shape] = []
+    for line in text.paragraph(note, _NOTE_SIZE, width / 1.04) if note else []:
+        top += _NOTE_SIZE * 1.35
+        lines.append(Text("note", middle, top - 3, line))
+    return groups + ([Group("key", {}, lines)] if lines else []), top

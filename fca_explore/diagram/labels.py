@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.core.wording import some
 from fca_explore.diagram import text
 from fca_explore.diagram.scene import Box, Group, Path, Shape, Text
 from fca_explore.diagram.style import STYLES
@@ -71,8 +72,7 @@ def names_caption(
         lines += [("extra", line) for line in text.wrap(part, STYLES["extra"].size, _WRAP)]
     if support:
         lines.append(("support", support))
-    rest = [f"+{total - len(names):,} more"] if total > len(names) else []
-    title = "\n".join(map(text.printable, [*names, *rest, *extra.splitlines()]))
+    title = "\n".join(map(text.printable, [*some(names, total=total), *extra.splitlines()]))
     return caption(side, tuple(lines), title) if lines else None
 
 
@@ -206,6 +206,4 @@ def _drawn(label: Label, x: float, y: float, leader: list[float]) -> Group:
         size = STYLES[style].size
         shapes.append(Text(style, x, top + size * (text.LINE_HEIGHT / 2 + text.BASELINE), line))
         top += size * text.LINE_HEIGHT
-    if needed:
-        return Group(f"label {side} led", label.data, shapes, title)
-    return Group(f"label {side}", label.data, shapes, title)
+    return Group(f"label {side} led" if needed else f"label {side}", label.data, shapes, title)

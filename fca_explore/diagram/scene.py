@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-Point = tuple[float, float]
+type Point = tuple[float, float]
 
 
 class Circle(NamedTuple):
@@ -52,7 +52,7 @@ class Shade(NamedTuple):
     color: str
 
 
-Shape = Circle | Box | Path | Text | Shade
+type Shape = Circle | Box | Path | Text | Shade
 
 
 def shifted(shape: Shape, dx: float, dy: float) -> Shape:

@@ -7,6 +7,10 @@ from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
+lazy from fontTools.ttLib import TTFont
+
+from fca_explore.core.wording import some
+
 LINE_HEIGHT = 1.25
 BASELINE = 0.35  # from the middle of a line down to its baseline, in em
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
@@ -15,8 +19,6 @@ _MAX_LINES_PER_NAME = 4
 
 @cache
 def _advances() -> dict[int, float]:
-    from fontTools.ttLib import TTFont
-
     # Importing matplotlib just to ask for its data folder would take longer than the drawing.
     spec = find_spec("matplotlib")
     assert spec is not None
@@ -113,5 +115,4 @@ def listing(
     wrapped = [wrap(name, size, limit) for name in shown]
     if len(shown) > 1 and any(len(lines) > 1 for lines in wrapped):
         wrapped = [(*lines[:-1], lines[-1] + ",") for lines in wrapped[:-1]] + wrapped[-1:]
-    rest = [f"+{total - len(shown):,} more"] if total > len(shown) else []
-    return (*(line for lines in wrapped for line in lines), *rest)
+    return (*(line for lines in wrapped for line in lines), *some(shown, total=total)[len(shown) :])

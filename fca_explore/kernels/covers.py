@@ -21,7 +21,7 @@ from fca_explore.kernels.intrinsics import (
     peek,
     without_lowest,
 )
-from fca_explore.kernels.jit import kernel
+from fca_explore.kernels.jit import kernel, subroutine
 
 PARENT, END, GENERATOR = 0, 1, 2
 
@@ -156,3 +156,24 @@ def keep_covers(
             edges[n_edges, 0], edges[n_edges, 1] = upper, lower
             n_edges += 1
     return n_edges
+
+
+@subroutine
+def _subset(rows: ndarray, a: int, others: ndarray, b: int) -> bool:
+    outside = uint64(0)
+    for w in range(rows.shape[1]):
+        outside |= rows[a, w] & ~others[b, w]
+    return not outside
+
+
+@kernel
+def peel_counts(intents: ndarray, tree: ndarray, counts: ndarray, start: int, stop: int) -> None:
+    """Möbius inversion: take the counts of nodes ``stop - 1`` to ``start`` off their subsets."""
+    for lower in range(stop - 1, start - 1, -1):
+        node = 0
+        while counts[lower] and node < lower:
+            if _subset(intents, node, intents, lower):
+                counts[node] -= counts[lower]
+                node += 1
+            else:
+                node = tree[node, END]

@@ -3,10 +3,8 @@
 import numpy as np
 from numpy import int64, ndarray, uint64
 
-from fca_explore.kernels.intrinsics import bit, popcount
+from fca_explore.kernels.intrinsics import GOLDEN, bit, popcount
 from fca_explore.kernels.jit import kernel, subroutine
-
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @subroutine
@@ -19,9 +17,9 @@ def _intersect(
         word = extents[uint64(member), k] & column[k]
         extents[uint64(spare), k] = word
         count += popcount(word)
-        mixed = (word + k * _GOLDEN) * _GOLDEN
+        mixed = (word + k * GOLDEN) * GOLDEN
         key += mixed ^ (mixed >> uint64(29))
-    slot = int(int64((key * _GOLDEN) >> uint64(32))) & (len(slots) - 1)
+    slot = int(int64((key * GOLDEN) >> uint64(32))) & (len(slots) - 1)
     while count >= mincount and slots[slot] >= 0:
         other, difference = uint64(slots[slot]), uint64(0)
         for k in range(uint64(len(column))):

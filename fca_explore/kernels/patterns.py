@@ -3,10 +3,9 @@
 import numpy as np
 from numpy import int64, ndarray, uint8, uint64
 
-from fca_explore.kernels.intrinsics import prefetch
+from fca_explore.kernels.intrinsics import GOLDEN, prefetch
 from fca_explore.kernels.jit import kernel
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _ONE = np.uint64(1)
 _AHEAD = 16
 _BLOCK = 128
@@ -55,9 +54,9 @@ def add_patterns(rows: ndarray, weights: ndarray, slots: ndarray, known: ndarray
         if step < len(rows):
             key, w = uint64(0), uint64(0)
             while w < width:
-                key = (key ^ rows[uint64(step), w]) * _GOLDEN
+                key = (key ^ rows[uint64(step), w]) * GOLDEN
                 key, w = key ^ key >> uint64(32), w + _ONE
-            homes[uint64(step) & ring] = home = (key * _GOLDEN) >> uint64(32) & wrap
+            homes[uint64(step) & ring] = home = (key * GOLDEN) >> uint64(32) & wrap
             prefetch(slots, int64(home))
         prefetch(known, (slots[homes[uint64(step - _AHEAD) & ring]] - 1) * known.shape[1])
         if step < 2 * _AHEAD:

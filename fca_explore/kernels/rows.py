@@ -1,12 +1,9 @@
 """Kernels over sets stored one per row, as packed bits or as index lists."""
 
-import numpy as np
 from numpy import int64, ndarray, uint64
 
-from fca_explore.kernels.intrinsics import bit, lowest_bit, without_lowest
+from fca_explore.kernels.intrinsics import GOLDEN, bit, lowest_bit, without_lowest
 from fca_explore.kernels.jit import kernel
-
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @kernel
@@ -48,9 +45,9 @@ def group_rows(rows: ndarray, mask: ndarray, slots: ndarray, group: ndarray, fir
     for row in range(len(rows)):
         key = uint64(0)
         for w in range(rows.shape[1]):
-            key = (key ^ (rows[row, w] & mask[w])) * _GOLDEN
+            key = (key ^ (rows[row, w] & mask[w])) * GOLDEN
             key ^= key >> uint64(32)
-        slot = (key * _GOLDEN) >> uint64(32) & wrap
+        slot = (key * GOLDEN) >> uint64(32) & wrap
         while True:
             other = int64(slots[slot]) - 1
             if other < 0:

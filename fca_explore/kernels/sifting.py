@@ -1,4 +1,4 @@
-"""Moving each node of a line diagram to the best place on its row, or a little above or below.
+"""Counting the tangles of a line diagram, and moving each node to the best place near its row.
 
 An obstacle casts a shadow from a neighbour onto the node's row: the interval of places from
 which the edge to that neighbour would meet it. Adding up shadows prices the whole row at once.
@@ -123,3 +123,29 @@ def sift(
                     best, best_x, best_y = cost, place, y[v]
                     nodes[HITS, v], nodes[CROSSINGS, v] = hits, crossings
         x[v], y[v] = best_x, best_y
+
+
+@kernel
+def count_tangles(xs: ndarray, y: ndarray, edges: ndarray, clearance: float, out: ndarray) -> None:
+    """For each row of ``xs``: its crossings, and its nodes within ``clearance`` of a foreign edge.
+
+    Edges (upper, lower) run strictly downwards.
+    """
+    for k in range(len(xs)):
+        crossings = collisions = 0
+        for e in range(len(edges)):
+            a, b = edges[e, 0], edges[e, 1]
+            xa, ya, dx, dy = xs[k, a], y[a], xs[k, b] - xs[k, a], y[b] - y[a]
+            for f in range(e):
+                c, d = edges[f, 0], edges[f, 1]
+                if y[c] < y[b] and y[d] > ya:
+                    p, q, u, v = xs[k, c] - xa, y[c] - ya, xs[k, d] - xs[k, c], y[d] - y[c]
+                    near, far, turn = dx * q - dy * p, v * p - u * q, dx * v - dy * u
+                    crossings += near * (near + turn) < 0.0 and far * (far - turn) < 0.0
+            length = dx * dx + dy * dy
+            for w in range(len(y)):
+                p, q = xs[k, w] - xa, y[w] - ya
+                if 0.0 <= p * dx + q * dy <= length and w != a and w != b:
+                    aside = dx * q - dy * p
+                    collisions += aside * aside < clearance * clearance * length
+        out[k, 0], out[k, 1] = crossings, collisions

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy import ndarray, uint64
 
+from fca_explore.kernels.intrinsics import GOLDEN
 from fca_explore.kernels.jit import kernel
 
-_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _WORD = np.uint64(8)
 _SLOT_BITS = 14
 MAX_TEXTS = 1 << (_SLOT_BITS - 2)
@@ -26,12 +26,12 @@ def number_texts(offsets: ndarray, words: ndarray, seen: ndarray, codes: ndarray
         if length < _WORD:  # the key is the text itself, above a low byte that holds its length
             key = last & ~(~uint64(0) >> _WORD * length) | length
         else:
-            key, at = (last + length) * _GOLDEN, start
+            key, at = (last + length) * GOLDEN, start
             while at < end - _WORD:
-                key = ((key ^ key >> uint64(32)) + words[at]) * _GOLDEN
+                key = ((key ^ key >> uint64(32)) + words[at]) * GOLDEN
                 at += _WORD
             key |= _WORD
-        slot = (key ^ key >> uint64(32)) * _GOLDEN >> uint64(64 - _SLOT_BITS)
+        slot = (key ^ key >> uint64(32)) * GOLDEN >> uint64(64 - _SLOT_BITS)
         while True:
             code = slots[slot]
             if code < 0:

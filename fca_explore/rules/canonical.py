@@ -1,12 +1,10 @@
 """The canonical (Duquenne-Guigues) basis, from the concepts alone."""
 
-from typing import Any
-
 import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.covers import intent_tree
-from fca_explore.algorithms.supports import closures, transposed
+from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.core import bitsets
 from fca_explore.core.arrays import grown
 from fca_explore.core.concepts import Concepts
@@ -20,7 +18,7 @@ _FIRST_NODES = 1 << 12
 _SLICE_STEPS = 1 << 24
 
 
-def canonical_basis(concepts: Concepts, total: int, max_rules: Any = None) -> RuleTable:
+def canonical_basis(concepts: Concepts, total: int, max_rules: float | None = None) -> RuleTable:
     """An implication for each frequent pseudo-intent: the greatest count, then shortest, first."""
     intents, counts = concepts.intents, concepts.counts
     premises, closed = intents[:0], np.empty(0, np.int64)
@@ -32,14 +30,14 @@ def canonical_basis(concepts: Concepts, total: int, max_rules: Any = None) -> Ru
     order = np.lexsort((bitsets.sizes(premises), -counts[closed]))
     premises, closed = premises.take(order, axis=0), closed[order]
     gained = intents.take(closed, axis=0) & ~premises
-    set_counts = np.concatenate([counts[closed], concepts.counts[closures(concepts, gained)]])
+    set_counts = np.concatenate([counts[closed], concepts.counts[closures_of(concepts, gained)]])
     sets = Itemsets.like(concepts, np.concatenate([premises, gained]), set_counts)
     return RuleTable.of_halves(sets, counts[closed], total)
 
 
 def _pseudo_intents(intents: ndarray, n_bits: int, limit: int) -> tuple[ndarray, ndarray]:
     """The pseudo-intents that lie in some intent, and the index of each one's closure."""
-    columns, width = transposed(intents), intents.shape[1]
+    columns, width = bitsets.transposed(intents), intents.shape[1]
     n_frames = min(int(bitsets.sizes(intents).max()), len(intents)) + 2
     n_words, outside = columns.shape[1], np.flatnonzero(~bitsets.unpack(intents[0], n_bits))
 

@@ -9,7 +9,7 @@ from numpy import ndarray
 from fca_explore.algorithms.titanic import titanic_levels
 from fca_explore.core import bitsets
 from fca_explore.core.progress import Progress
-from fca_explore.kernels.distinct_rows import count_distinct
+from fca_explore.kernels.titanic import count_distinct
 from fca_explore.rules.dependencies import Dependencies, Relation
 
 _SLICE_ROWS = 1 << 23

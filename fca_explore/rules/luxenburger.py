@@ -1,11 +1,9 @@
 """The Luxenburger basis: a rule for each edge of the line diagram that is confident enough."""
 
-from typing import Any
-
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.supports import closures
+from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.itemsets import Itemsets
@@ -13,7 +11,7 @@ from fca_explore.core.threshold import fraction
 from fca_explore.rules.table import RuleTable
 
 
-def least_confidence(minconf: Any) -> float:
+def least_confidence(minconf: float) -> float:
     """The float to compare a quotient of counts with.
 
     Rounding is monotone, so a quotient that reaches the typed value also reaches this float.
@@ -26,12 +24,12 @@ def confidences(counts: ndarray, edges: ndarray) -> ndarray:
     return counts[edges[:, 1]] / counts[edges[:, 0]]
 
 
-def arrows(counts: ndarray, edges: ndarray, minconf: Any) -> ndarray:
+def arrows(counts: ndarray, edges: ndarray, minconf: float) -> ndarray:
     """Which edges (upper, lower) are rules at ``minconf``, as a boolean mask."""
     return confidences(counts, edges) >= least_confidence(minconf)
 
 
-def luxenburger_basis(concepts: Concepts, edges: ndarray, minconf: Any, total: int) -> RuleTable:
+def luxenburger_basis(concepts: Concepts, edges: ndarray, minconf: float, total: int) -> RuleTable:
     """One rule for each arrow, in the order of ``edges``, among ``total`` objects."""
     upper, lower = edges[arrows(concepts.counts, edges, minconf)].T
     used, premises = np.unique(upper, return_inverse=True)
@@ -40,6 +38,6 @@ def luxenburger_basis(concepts: Concepts, edges: ndarray, minconf: Any, total: i
     sets = Itemsets.like(
         concepts,
         np.concatenate([concepts.intents[used], gained[first]]),
-        concepts.counts[np.concatenate([used, closures(concepts, gained[first])])],
+        concepts.counts[np.concatenate([used, closures_of(concepts, gained[first])])],
     )
     return RuleTable(sets, premises, conclusions + len(used), concepts.counts[lower], total)

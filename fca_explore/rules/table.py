@@ -1,7 +1,6 @@
 """Rules as arrays."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy import ndarray
@@ -15,7 +14,7 @@ UNKNOWN = -1
 MAX_RULES = 50_000_000
 
 
-def rule_limit(max_rules: Any, bytes_each: int) -> int:
+def rule_limit(max_rules: float | None, bytes_each: int) -> int:
     """The user's limit, or the default for rules that need ``bytes_each`` to compute."""
     return size_limit("max_rules", max_rules, MAX_RULES, bytes_each)
 

@@ -10,7 +10,7 @@ from fca_explore.diagram.layout.choice import lay_out
 from fca_explore.diagram.layout.order import Order
 from fca_explore.diagram.layout.request import Placement, Request, Spacing
 
-Intent = frozenset[str]
+type Intent = frozenset[str]
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,9 +12,9 @@ from fca_explore.diagram.labels import Caption, widest
 from fca_explore.diagram.layout.arrangement import Arrangement, Intent, arrange
 from fca_explore.diagram.layout.request import Spacing
 
-Cell = tuple[int, ...]
+type Cell = tuple[int, ...]
 """One node of each level, from the outermost in."""
-Link = tuple[int, int, int]
+type Link = tuple[int, int, int]
 """A cover among the cells: upper, lower, and the level whose edge it is a copy of."""
 
 _PADDING = 10.0

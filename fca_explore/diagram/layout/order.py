@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.kernels.tangles import count_tangles
+from fca_explore.kernels.sifting import count_tangles
 
 
 @dataclass(frozen=True, eq=False)

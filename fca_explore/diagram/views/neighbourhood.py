@@ -1,5 +1,7 @@
 """One concept with its parents and children, found without the lattice's other edges."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy import ndarray
 
@@ -9,8 +11,8 @@ from fca_explore.core.concepts import Concepts
 from fca_explore.diagram import labels
 from fca_explore.diagram.content import Content, Node
 from fca_explore.diagram.drawing import Drawing, body_pins
-from fca_explore.diagram.layout import fan
 from fca_explore.diagram.layout.arrangement import fixed
+from fca_explore.diagram.scene import Point
 from fca_explore.diagram.views.line import description
 from fca_explore.diagram.views.options import DrawOptions
 from fca_explore.diagram.views.shown import Shown
@@ -19,6 +21,8 @@ from fca_explore.diagram.views.subject import Subject
 
 _OWN_NAMES = 12
 _KEY = "Parents stand above, with the attributes they lack; children below, with those they add."
+_ROW_UP_TO = 3
+_GAP = 96.0
 
 
 def _neighbours(concepts: Concepts, index: int, below: bool, most: int) -> list[int]:
@@ -80,7 +84,7 @@ def _fan_out(
     styling: Styling, nodes: list[Node], points: ndarray, centre: int, side: range, sign: int
 ) -> None:
     """Label and place the neighbours on one side: above the centre (-1) or below it (1)."""
-    subject, in_row = styling.subject, len(side) <= fan.ROW_UP_TO
+    subject, in_row = styling.subject, len(side) <= _ROW_UP_TO
     outward, mark = ("below", "+ ") if sign > 0 else ("above", "− ")
     most = styling.options.max_names if in_row else min(styling.options.max_names, 3)
     for turn, node in enumerate(side):
@@ -90,5 +94,29 @@ def _fan_out(
         captions = labels.tag(where, names, mark, most, nodes[node].captions)
         nodes[node] = nodes[node]._replace(captions=captions)
     tags = [nodes[node].captions[0] for node in side]
-    places = fan.row([t.width for t in tags]) if in_row else fan.wedge([t.height for t in tags])
+    places = _row([t.width for t in tags]) if in_row else _wedge([t.height for t in tags])
     points[list(side)] = np.reshape(places, (-1, 2)) * (1, sign)
+
+
+def _row(widths: Sequence[float]) -> list[Point]:
+    """A few neighbours side by side, below the origin."""
+    room = max([60.0, *widths]) + 8
+    return [(room * (i - (len(widths) - 1) / 2), _GAP) for i in range(len(widths))]
+
+
+def _wedge(heights: Sequence[float]) -> list[Point]:
+    """Many neighbours, by turns on the left and the right arm of a V below the origin.
+
+    Their edges all run inside the V, which leaves the outside free for labels.
+    """
+    arms = heights[0::2], heights[1::2]
+    length = max(sum(arm) + 5 * len(arm) for arm in arms)
+    reach = max(150.0, 0.42 * length)
+    ends = [0.0, 0.0]
+    points: list[Point] = []
+    for i, height in enumerate(heights):
+        down = ends[i % 2] + height / 2
+        ends[i % 2] += height + 5
+        across = round(22 + reach * (1 - down / length))
+        points.append((across if i % 2 else -across, round(0.6 * _GAP + down)))
+    return points

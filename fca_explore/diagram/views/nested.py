@@ -6,9 +6,9 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.covers import cover_edges
+from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.projection import project
-from fca_explore.algorithms.supports import closures
 from fca_explore.core import bitsets
 from fca_explore.core.names import OneOrMore
 from fca_explore.core.threshold import Threshold, fraction
@@ -100,7 +100,7 @@ def _cells(lattice: LatticeData, factors: list[Subject], most: int) -> tuple[lis
         rows = lattice.intents_of(factor.lattice)[factor.indices]
         longer, found = [], []
         for cell, row in zip(cells, sets, strict=True):
-            frequent = np.flatnonzero(closures(lattice.concepts, rows | row) >= 0)
+            frequent = np.flatnonzero(closures_of(lattice.concepts, rows | row) >= 0)
             longer += [(*cell, node) for node in frequent.tolist()]
             found.append(rows[frequent] | row)
             check_size(lattice, len(longer), most, "cells or more")
@@ -116,7 +116,7 @@ def _implications(lattice: LatticeData, premises: ndarray, closed: ndarray) -> R
         concepts.lists_of(gained),
         counts,
         counts,
-        concepts.counts[closures(concepts, gained)],
+        concepts.counts[closures_of(concepts, gained)],
         lattice.n_objects,
     )
 
@@ -142,7 +142,7 @@ def nested_diagram(
     kind = f"nested {len(layers)}"
     factors = [Subject(project(lattice, part, "hash")) for part in parts]
     cells, sets = _cells(lattice, factors, options.max_nodes)
-    closed = closures(lattice.concepts, sets)
+    closed = closures_of(lattice.concepts, sets)
     hollow = (lattice.concepts.intents[closed] != sets).any(axis=1)
     implications = _implications(lattice, sets[hollow], closed[hollow])
 

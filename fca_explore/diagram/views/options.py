@@ -15,7 +15,7 @@ from fca_explore.diagram.layout.choice import LAYOUTS
 from fca_explore.diagram.scene import Point
 from fca_explore.diagram.views.subject import Subject
 
-_CHOICES: dict[str, tuple[Any, ...]] = {
+_CHOICES: dict[str, tuple[object, ...]] = {
     "layout": LAYOUTS,
     "height": ("rank", "support"),
     "supports": (None, True, False, "percent", "count"),

@@ -8,6 +8,7 @@ import matplotlib
 from matplotlib import font_manager, patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PatchCollection
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
@@ -33,7 +34,7 @@ def _points_per_pixel(artist: Any) -> float:
 class _Words(Words):
     scene_size = 0.0
 
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         self.set_fontsize(max(self.scene_size * _points_per_pixel(self), 1.0))
         super().draw(renderer)
 
@@ -41,7 +42,7 @@ class _Words(Words):
 class _Patches(PatchCollection):
     scene_widths: list[float]
 
-    def draw(self, renderer: Any) -> None:
+    def draw(self, renderer: RendererBase) -> None:
         scale = _points_per_pixel(self)
         self.set_linewidth([width * scale for width in self.scene_widths])
         super().draw(renderer)
