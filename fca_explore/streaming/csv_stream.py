@@ -1,6 +1,7 @@
 """CSV files in blocks of whole rows. Each block goes through the same code as a whole file."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
@@ -26,6 +27,7 @@ from fca_explore.streaming.stream import Batch
 
 BLOCK_BYTES = 1 << 24
 HEAD_BYTES = 1 << 20
+_NEAR = 4096
 _COMPRESSED = (".gz", ".bz2", ".zst", ".lz4")
 
 
@@ -39,27 +41,41 @@ class _Block(Source):
         return super()._at(message, line and line + self.lines_before)
 
 
-def _row_end(data: bytes) -> int:
-    """The place after the last line end outside quotes; 0 if there is none."""
-    sign = b"\n" if b"\n" in data else b"\r"
-    end = last = data.rfind(sign, 0, -1) + 1
-    quotes = data.count(b'"', 0, end)
-    while end and quotes % 2:
-        start = data.rfind(sign, 0, end - 1) + 1
-        end, quotes = start, quotes - data.count(b'"', start, end)
-    # A lone quote, as in 5" disk, opens nothing. If it does after all, the parser says so.
-    return end if 2 * end > len(data) else last
+def _name(file: Path) -> str:
+    return str(file.with_suffix("") if file.suffix in _COMPRESSED else file)
 
 
-def _blocks(file: Path, encoding: str | None) -> Iterator[bytes]:
+def _row_end(data: bytes, separator: str) -> int:
+    """The place after the last line end outside quotes; 0 if there is none.
+
+    As for the parser, CR and LF both end lines, and only a cell's first sign can open a quote.
+    """
+    last = max(data.rfind(b"\n"), data.rfind(b"\r", 0, -1)) + 1  # a final CR may be half of CRLF
+    if (quote := data.rfind(b'"', 0, last)) < 0:
+        return last
+    sign = re.escape(separator.encode()[-1:])
+    cell = rb' *+(?:"(?:[^"]++|"")*+"|(?!"))[^%b\r\n]*+' % sign
+    rows = re.compile(rb'(?:[^"\r\n]*+[\r\n]|%b(?:%b%b)*+[\r\n])*+' % (cell, sign, cell))
+    # No quote is open after one that stands alone inside a cell, so reading may start there.
+    closed = re.compile(rb'[^%b\r\n "]"(?!")' % sign).search(data, max(0, quote - _NEAR), last)
+    stop = next(re.compile(rb"[\r\n]").finditer(data, quote)).end()
+    for start in (closed.start(), 0) if closed else (0,):
+        if (found := rows.match(data, start, stop)) and found.end() > start:
+            return last if found.end() == stop else found.end()
+    # A quote that is never closed must not gather the whole file. The parser will point at it.
+    return last if len(data) > 2 * BLOCK_BYTES else 0
+
+
+def _blocks(file: Path, options: ReadOptions) -> Generator[bytes]:
     """UTF-8 that ends with a row; the first block is short."""
     try:
         with pa.input_stream(file) as raw:
-            stream = pa.transcoding_input_stream(raw, encoding or "utf-8", "utf-8")
+            stream = pa.transcoding_input_stream(raw, options.encoding or "utf-8", "utf-8")
             data = stream.read(HEAD_BYTES)
+            head = data.decode(errors="ignore").encode()
+            grid = Delimited(Source(_name(file), head, replace(options, encoding="utf-8")))
             while more := stream.read(BLOCK_BYTES):
-                end = _row_end(data)
-                if end:
+                if end := _row_end(data, grid.separator):
                     yield data[:end]
                 data = data[end:] + more
             yield data
@@ -72,10 +88,9 @@ class _File:
     """One file's dialect and header, from its first block."""
 
     def __init__(self, path: Path, options: ReadOptions, notes: list[str]) -> None:
-        self.path, self._encoding = path, options.encoding
-        self._name = str(path.with_suffix("") if path.suffix in _COMPRESSED else path)
-        with closing(_blocks(path, options.encoding)) as blocks:  # type: ignore[type-var]
-            head = Source(self._name, next(blocks), replace(options, encoding="utf-8"), notes)
+        self.path, self._blocks = path, partial(_blocks, path, options)
+        with closing(self._blocks()) as blocks:
+            head = Source(_name(self.path), next(blocks), replace(options, encoding="utf-8"), notes)
         if catalogue.detect(head) not in ("csv", "tsv"):
             raise head.error("fca.scan reads Parquet and CSV. Open this with fca.read_context.")
         self.grid = Delimited(head)
@@ -96,7 +111,7 @@ class _File:
         self._options = replace(head.options, separator=self.grid.separator)
 
     def _parse(self, data: bytes, lines_before: int, is_last: bool) -> dict[str, Any]:
-        block = _Block(self._name, data, self._options, self.grid.source.notes, lines_before)
+        block = _Block(_name(self.path), data, self._options, self.grid.source.notes, lines_before)
         grid, start = Delimited(block), max(1, self.outline.start - lines_before)
         cells = grid.columns(start, self._width)
         if is_last:
@@ -105,10 +120,12 @@ class _File:
 
     def parsers(self) -> Iterator[Callable[[], dict[str, Any]]]:
         lines_before = 0
-        for data, following in pairwise(chain(_blocks(self.path, self._encoding), [None])):
+        for data, following in pairwise(chain(self._blocks(), [None])):
             assert data is not None
             yield partial(self._parse, data, lines_before, following is None)
-            lines_before += data.count(b"\n") or data.count(b"\r")
+            lines_before += data.count(b"\n")
+            if b"\r" in data:
+                lines_before += data.count(b"\r") - data.count(b"\r\n")
 
 
 class CsvStream(FileStream):

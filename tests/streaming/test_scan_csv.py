@@ -1,9 +1,14 @@
+import csv
 import gzip
+import io
 import warnings
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import fca_explore as fca
+from fca_explore.streaming import csv_stream
 
 from scans import assert_same, mixed_table, small_batches  # noqa: F401
 
@@ -33,6 +38,28 @@ def test_dialects(path, dialect):
     assert_same(scan, ctx)
     where = "weight > 20 and `cap color` != 'red' and legs == 2 and seen < '2022-03-01'"
     assert_same(scan.select(where), ctx.select(where))
+
+
+@settings(max_examples=500, derandomize=True, deadline=None)
+@given(st.text('a,; ""\r\n', max_size=30), st.sampled_from(",; "))
+def test_a_block_ends_with_its_last_whole_row(text, separator):
+    lines = io.StringIO(text, newline="").readlines()
+    if lines and not lines[-1].endswith("\n"):  # it may go on in the next block
+        lines.pop()
+    reader = csv.reader([*lines, "end"], delimiter=separator, skipinitialspace=True)
+    n_lines = [0, *(reader.line_num for _ in reader)][-2]
+    assert csv_stream._row_end(text.encode(), separator) == len("".join(lines[:n_lines]))
+
+
+@pytest.mark.parametrize("inside", ["\n", "\r", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r", "\r\n"])
+def test_line_ends_in_cells_and_lone_quotes(path, end, inside):
+    rows = f'5" disk,"a{inside}b"{end}' + f'tape,"c{inside}{inside}d"{end}' * 999
+    path.write_text(f"p,q{end}{rows * 3}", newline="")
+    assert_same(fca.scan(path), fca.read_context(path), 0)
+    path.write_text(f"p,q{end}{rows * 3}a,b,c{end}", newline="")
+    with pytest.raises(ValueError, match="line 8999: expected 2 cells"):
+        fca.scan(path)
 
 
 def test_level_by_level(path):

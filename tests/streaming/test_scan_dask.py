@@ -1,12 +1,13 @@
 import os
 import signal
-import time
+from contextlib import suppress
 
 import dask.dataframe as dd
 import pytest
 from distributed import Client, LocalCluster
 
 import fca_explore as fca
+from fca_explore.streaming import dask_stream
 
 from scans import assert_same, mixed_table, small_batches  # noqa: F401
 
@@ -53,19 +54,21 @@ def test_on_a_cluster(client, table, tmp_path):
 
 
 @pytest.mark.parametrize("memory", [0, 1 << 20], ids=["in a level of TITANIC", "while reducing"])
-def test_a_worker_is_killed_mid_run(client, table, tmp_path, memory):
-    fuse, own = tmp_path / "fuse", os.getpid()
+def test_a_worker_is_killed_mid_run(client, table, tmp_path, memory, monkeypatch):
+    fuse = tmp_path / "fuse"
 
-    def die_once(part):
-        if len(part) and part.index[0] == 300 and os.getpid() != own:
-            time.sleep(0.1)
-            if fuse.exists():
+    def die_once(job, headers, first, part):
+        if part.index[0] == 300:
+            with suppress(FileNotFoundError):
                 fuse.unlink()
                 os.kill(os.getpid(), signal.SIGTERM if os.name == "nt" else signal.SIGKILL)
-        return part
+        return dask_stream._on_partition(job, headers, first, part)  # not patched in a worker
 
-    frame = dd.from_pandas(table, npartitions=8).map_partitions(die_once)
-    scan, workers = fca.scan(frame, memory=memory), set(client.run(os.getpid).values())
+    scan = fca.scan(dd.from_pandas(table, npartitions=8), memory=memory)
+    workers = set(client.run(os.getpid).values())
+    # Tasks of a pass that the survey gave up may still run. Only those of later passes can kill,
+    # and such a pass cannot end before the scheduler has seen the death.
+    monkeypatch.setattr(dask_stream, "_on_partition", die_once)
     fuse.touch()
     assert scan.lattice(0.4) == fca.Context.from_dataframe(table).lattice(0.4)
     assert not fuse.exists()
