@@ -9,6 +9,7 @@ import pandas as pd
 
 from fca_explore.core.baskets import collect
 from fca_explore.core.names import unknown
+from fca_explore.core.wording import listed
 from fca_explore.formats import (
     burmeister,
     conexp,
@@ -24,7 +25,7 @@ from fca_explore.formats import (
 from fca_explore.formats.source import Parts, Source
 from fca_explore.formats.tabular import sheet
 
-Content = Parts | sheet.TypedTable | pd.DataFrame
+type Content = Parts | sheet.TypedTable | pd.DataFrame
 
 
 def _parquet(source: Source) -> Content:
@@ -89,7 +90,7 @@ def named(name: str, known: Collection[str]) -> str:
     key = str(name).lower().lstrip(".")
     key = _ALIASES.get(key, key)
     if key not in known:
-        raise ValueError(f"{unknown('format', name, known)} The formats are {', '.join(known)}.")
+        raise ValueError(f"{unknown('format', name, known)} The formats are {listed(known)}.")
     return key
 
 

@@ -5,6 +5,10 @@ import re
 from dataclasses import replace
 from typing import Any
 from xml.sax import ContentHandler, InputSource, SAXParseException
+from xml.sax.xmlreader import AttributesImpl
+lazy from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+lazy from defusedxml import DefusedXmlException, sax
 
 from fca_explore.core.values import tidy
 from fca_explore.formats.source import MAX_NESTING, Parts, Source, quoted
@@ -33,7 +37,7 @@ class _Handler(ContentHandler):
     def _inside(self) -> list[str]:
         return self.path[3:] if self.n_contexts == 1 and self.path[:3] == _CONTEXT else []
 
-    def startElement(self, name: str, attrs: Any) -> None:
+    def startElement(self, name: str, attrs: AttributesImpl) -> None:
         self.path.append(name)
         if len(self.path) > MAX_NESTING:
             message = f"elements are nested deeper than the limit of {MAX_NESTING}."
@@ -61,8 +65,6 @@ class _Handler(ContentHandler):
 
 
 def read(source: Source) -> Parts:
-    from defusedxml import DefusedXmlException, sax
-
     handler, stream = _Handler(source), InputSource()
     # A file that was saved again often still declares UTF-8, so only other encodings are believed.
     declared = _DECLARED.match(source.data)
@@ -95,8 +97,6 @@ def read(source: Source) -> Parts:
 
 
 def write(parts: Parts) -> bytes:
-    from xml.etree.ElementTree import Element, SubElement, indent, tostring
-
     root = Element("ConceptualSystem")
     SubElement(root, "Version", MajorNumber="1", MinorNumber="0")
     context = SubElement(SubElement(root, "Contexts"), "Context", Identifier="0", Type="Binary")

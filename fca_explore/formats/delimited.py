@@ -6,7 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
-from typing import Any
+
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
+lazy from pyarrow import csv as arrow
 
 from fca_explore.core.values import PADDING, tidy
 from fca_explore.formats.source import Parts, Source
@@ -82,16 +85,12 @@ class Delimited(Grid):
         cell = tidy(cell)
         return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
-    def columns(self, line: int, width: int) -> list[Any]:
+    def columns(self, line: int, width: int) -> list[pa.ChunkedArray]:
         large = len(self.source.utf8) >= _LARGE_BYTES
         return (large and self._regular_columns(line, width)) or super().columns(line, width)
 
-    def _regular_columns(self, line: int, width: int) -> list[Any] | None:
+    def _regular_columns(self, line: int, width: int) -> list[pa.ChunkedArray] | None:
         """Arrow's parser is many times faster, but takes only rows of equal length."""
-        import pyarrow as pa
-        import pyarrow.compute as pc
-        from pyarrow import csv as arrow
-
         data, sign = self.source.utf8, self.separator
         has_quotes = b'"' in data
         if sign == " " or not sign.isascii():
@@ -120,8 +119,8 @@ class Delimited(Grid):
         return table.filter(pc.invert(blank)).columns
 
 
-def _cell(name: Any) -> str:
-    text = f"'{name}" if _FORMULA.match(str(name)) else str(name)
+def _cell(name: str) -> str:
+    text = f"'{name}" if _FORMULA.match(name) else name
     if not text or re.search(r'[\t;,|"\r\n]', text):
         return '"' + text.replace('"', '""') + '"'
     return text
@@ -129,11 +128,7 @@ def _cell(name: Any) -> str:
 
 def write(parts: Parts, separator: str = ",") -> bytes:
     lines = [separator.join(["" if parts.attributes else "name", *map(_cell, parts.attributes)])]
-    for name, row in zip(parts.objects, parts.rows(), strict=True):
-        marks = ["0"] * len(parts.attributes)
-        for index in row:
-            marks[index] = "1"
-        lines.append(separator.join([_cell(name), *marks]))
+    lines += [separator.join([_cell(name), *marks]) for name, marks in parts.marks("1", "0")]
     text = "\n".join(lines) + "\n"
     # Without a byte-order mark Excel takes UTF-8 for the system's code page.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+lazy from openpyxl import Workbook, load_workbook
+lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
+
 from fca_explore.core.names import unknown
 from fca_explore.core.progress import Progress
 from fca_explore.core.values import label
@@ -57,8 +60,6 @@ class _Refusal(Exception):
 
 
 def _load(source: Source) -> list[list[str]]:
-    from openpyxl import load_workbook
-
     with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
             message = "it unpacks to more than the limit of 2 GiB. Save the sheet as CSV."
@@ -97,9 +98,6 @@ class Worksheet(Grid):
 
 
 def write(parts: Parts) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
-
     if len(parts.objects) >= _MAX_ROWS or len(parts.attributes) >= _MAX_COLUMNS:
         raise ValueError(f"a sheet has only {_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns")
     for name in map(str, (*parts.objects, *parts.attributes)):
@@ -109,17 +107,14 @@ def write(parts: Parts) -> bytes:
     sheet = book.create_sheet("context")
     sheet.freeze_panes = "B2"
 
-    def text(name: Any) -> Any:
-        cell = WriteOnlyCell(sheet, str(name))
+    def text(name: str) -> Cell:
+        cell = WriteOnlyCell(sheet, name)
         cell.data_type, cell.number_format = "s", "@"  # never a formula, even when edited
         return cell
 
     sheet.append([None if parts.attributes else "name", *map(text, parts.attributes)])
     with Progress("Writing", "rows", len(parts.objects)) as progress:
-        for done, (owner, row) in enumerate(zip(parts.objects, parts.rows(), strict=True)):
-            marks: list[str | None] = [None] * len(parts.attributes)
-            for index in row:
-                marks[index] = "X"
+        for done, (owner, marks) in enumerate(parts.marks("X", None)):
             sheet.append([text(owner), *marks])
             progress.update(done)
     book.save(content := io.BytesIO())

@@ -11,10 +11,10 @@ from fca_explore.rules.dialogue import Dialogue, Question
 FORMAT = "fca-explore exploration"
 VERSION = 1
 
-Set = tuple[str, ...]
-Example = tuple[str, Set]
-Implication = tuple[Set, Set]
-Reply = tuple[Implication, Example | None]
+type Set = tuple[str, ...]
+type Example = tuple[str, Set]
+type Implication = tuple[Set, Set]
+type Reply = tuple[Implication, Example | None]
 
 
 class Record(NamedTuple):

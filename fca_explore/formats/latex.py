@@ -21,9 +21,6 @@ def write(parts: Parts) -> bytes:
         r"\hline",
         " & ".join(["", *headers]) + r" \\ \hline\hline",
     ]
-    for name, row in zip(parts.objects, parts.rows(), strict=True):
-        marks = [""] * len(headers)
-        for index in row:
-            marks[index] = r"$\times$"
+    for name, marks in parts.marks(r"$\times$", ""):
         lines.append(" & ".join([_text(name), *marks]) + r" \\ \hline")
     return "\n".join([*lines, r"\end{tabular}", ""]).encode()

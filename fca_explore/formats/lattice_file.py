@@ -13,7 +13,9 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
+import pandas as pd
 from numpy import ndarray
+lazy import pyarrow as pa
 
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.projection import collapse
@@ -23,10 +25,11 @@ from fca_explore.core.files import atomic_path
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, Names
 from fca_explore.core.threshold import Threshold
-from fca_explore.formats import arrow_table
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.scales import Scales
 
+_JSON_COLUMNS = b"fca_explore.json_columns"
+_ARROW_KEEPS = {"string", "boolean", "date", "time", "decimal", "bytes", "empty"}
 FORMAT = "fca-explore lattice"
 VERSION = 1
 _HEADER = "lattice.json"
@@ -55,6 +58,44 @@ def without_objects(lattice: LatticeData) -> LatticeData:
     return LatticeData(concepts, names, lattice.n_objects, lattice.threshold, None)
 
 
+def _plain(value: object) -> object:
+    if isinstance(value, np.generic | np.ndarray):
+        return value.tolist()
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    return None if value is pd.NA or value is pd.NaT else str(value)
+
+
+def _is_mixed(values: pd.Series | pd.Index) -> bool:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        values = values.dtype.categories
+    return bool(values.dtype == object) and pd.api.types.infer_dtype(values) not in _ARROW_KEEPS
+
+
+def _to_arrow(table: pd.DataFrame) -> bytes:
+    """A many-valued table as Arrow IPC bytes, including columns that mix types."""
+    mixed = [name for name in table.columns if _is_mixed(table[name])]
+    table = table.copy(deep=False)
+    for name in mixed:
+        table[name] = [json.dumps(value, default=_plain) for value in table[name]]
+    if _is_mixed(table.index):
+        table.index = pd.Index([str(name) for name in table.index])
+    arrow = pa.Table.from_pandas(table)
+    schema = arrow.schema.with_metadata({**arrow.schema.metadata, _JSON_COLUMNS: json.dumps(mixed)})
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_file(sink, schema) as writer:
+        writer.write_table(arrow)
+    return bytes(sink.getvalue())
+
+
+def _from_arrow(content: bytes) -> pd.DataFrame:
+    arrow = pa.ipc.open_file(content).read_all()
+    table = arrow.to_pandas()
+    for name in json.loads(arrow.schema.metadata[_JSON_COLUMNS]):
+        table[name] = pd.Series([json.loads(text) for text in table[name]], table.index, object)
+    return table
+
+
 def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
     concepts, data, share = saved.concepts, saved.context, saved.threshold.share
     header = {
@@ -81,7 +122,7 @@ def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
         members["row_sizes"] = _planes(np.diff(data.incidence.indptr))
         members["row_attributes"] = _planes(data.incidence.indices)
         if data.table is not None:
-            members["table.arrow"] = arrow_table.to_bytes(data.table)
+            members["table.arrow"] = _to_arrow(data.table)
     with atomic_path(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
         for name, content in members.items():
             # A bare ZipInfo has a fixed date, so equal lattices give equal files.
@@ -133,7 +174,7 @@ def read(source: Any) -> LatticeData:
     raise ValueError(f"{path} is not a saved lattice. For a table or a context use read_context.")
 
 
-def _check(condition: Any) -> None:
+def _check(condition: object) -> None:
     """Kernels trust their input, so nothing out of range may pass."""
     if not condition:
         raise ValueError("inconsistent content")
@@ -156,7 +197,7 @@ def _parse(header: dict[str, Any], archive: zipfile.ZipFile) -> LatticeData:
         indices = _rows(archive.read("row_attributes"), np.int32, indptr[-1]).ravel()
         _check((sizes >= 0).all() and ((indices >= 0) & (indices < n_attributes)).all())
         has_table = "table.arrow" in archive.namelist()
-        table = arrow_table.from_bytes(archive.read("table.arrow")) if has_table else None
+        table = _from_arrow(archive.read("table.arrow")) if has_table else None
         incidence = Incidence(indptr, indices, n_attributes)
         scales = None if header["scales"] is None else Scales.from_json(header["scales"], table)
         data = ContextData(incidence, Names(header["objects"]), attributes, table, scales)

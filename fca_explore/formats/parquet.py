@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 import pandas as pd
+lazy import pyarrow as pa
+lazy from pyarrow.parquet import ParquetFile
 
 from fca_explore.core.values import COLLECTIONS, items, label
 from fca_explore.formats.source import Source
@@ -12,9 +14,6 @@ MAX_CELLS = 2_000_000_000
 
 
 def read(source: Source) -> pd.DataFrame:
-    import pyarrow as pa
-    from pyarrow.parquet import ParquetFile
-
     try:
         file = ParquetFile(pa.BufferReader(source.data))
         n_cells = file.metadata.num_rows * max(file.metadata.num_columns, 1)

@@ -3,17 +3,20 @@
 import os
 import re
 import warnings
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy from charset_normalizer import from_bytes
 
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.values import tidy
+from fca_explore.scaling.contexts import Choices
 from fca_explore.scaling.kinds import MAX_ATTRIBUTES
 
 MAX_OBJECTS = 100_000_000
@@ -41,10 +44,18 @@ class Parts(NamedTuple):
 
     def rows(self) -> list[list[int]]:
         indices, ends = self.incidence.indices.tolist(), self.incidence.indptr.tolist()
-        return [indices[ends[row] : ends[row + 1]] for row in range(len(ends) - 1)]
+        return [indices[start:end] for start, end in pairwise(ends)]
+
+    def marks[T](self, yes: T, no: T) -> Iterator[tuple[str, list[T]]]:
+        """Each object's name, and a mark for every attribute."""
+        for name, row in zip(self.objects, self.rows(), strict=True):
+            marks = [no] * len(self.attributes)
+            for index in row:
+                marks[index] = yes
+            yield str(name), marks
 
 
-def quoted(text: Any) -> str:
+def quoted(text: object) -> str:
     shown = repr(text)
     return shown if len(shown) <= 60 else f"{shown[:56]}..."
 
@@ -62,7 +73,7 @@ class ReadOptions:
     dayfirst: bool | None = None
     sheet: str | int | None = None
     encoding: str | None = None
-    scales: Any = None
+    scales: Choices = None
 
 
 @dataclass
@@ -94,8 +105,6 @@ class Source:
     @cached_property
     def utf8(self) -> bytes:
         """The text in UTF-8, without a byte-order mark."""
-        from charset_normalizer import from_bytes
-
         if self.options.encoding:
             try:
                 return self.data.decode(self.options.encoding).removeprefix("\ufeff").encode()

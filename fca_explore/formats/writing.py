@@ -70,7 +70,7 @@ def write(parts: Parts, path: str | os.PathLike[str], format: str | None, names:
     try:
         content = _content(parts, format, names)
     except ValueError as error:
-        numbers = ", or pass names=False to write numbers for names" * names
+        numbers = ", or pass names=False to write numbers for names" if names else ""
         raise ValueError(
             f"{path} is not written, because {format} cannot hold this context: {error}. "
             f"Write .json, which holds any context{numbers}."

@@ -1,11 +1,13 @@
 """A table's column as its distinct values, their counts, and a code for each cell."""
 
+from collections.abc import Hashable
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+lazy import pyarrow as pa
 
 from fca_explore.core.values import COLLECTIONS, are_present, label
 from fca_explore.kernels.tables import MAX_TEXTS, number_texts
@@ -23,7 +25,7 @@ class Coded(NamedTuple):
     counts: ndarray
 
 
-def _counted(codes: ndarray, values: Any) -> Coded:
+def _counted(codes: ndarray, values: pd.Index) -> Coded:
     if codes.itemsize == 1 and len(values) <= _COMPARED:  # far quicker than bincount
         counts = [np.count_nonzero(codes == code) for code in range(len(values))]
         return Coded(codes, values, np.array(counts, np.int64))
@@ -32,14 +34,12 @@ def _counted(codes: ndarray, values: Any) -> Coded:
     )
 
 
-def _few(sample: Any) -> bool:
+def _few(sample: ndarray) -> bool:
     return len(pd.unique(sample)) <= _SAMPLE // 2
 
 
-def encode_texts(texts: Any) -> Coded:
+def encode_texts(texts: pa.Array | pa.ChunkedArray) -> Coded:
     """Encode an Arrow array of texts. A null counts as the empty text."""
-    import pyarrow as pa
-
     texts = texts.cast(pa.large_string())
     if isinstance(texts, pa.ChunkedArray):
         texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
@@ -66,11 +66,11 @@ def encode_texts(texts: Any) -> Coded:
     return _counted(coded.indices.to_numpy(), values)
 
 
-def _hashable(cell: Any) -> Any:
+def _hashable(cell: object) -> object:
     if isinstance(cell, COLLECTIONS):
         parts = [label(part) for part in cell]
         return tuple(sorted(parts) if isinstance(cell, set | frozenset) else parts)
-    return cell if cell.__hash__ else str(cell)
+    return cell if isinstance(cell, Hashable) else str(cell)
 
 
 def _encode_objects(cells: ndarray) -> Coded:
@@ -100,8 +100,6 @@ def encode(cells: pd.Series) -> Coded:
         values = pd.CategoricalIndex(dtype.categories, dtype=dtype)
         return _counted(cells.array.codes, values)  # type: ignore[attr-defined]
     if isinstance(cells.array, pd.arrays.ArrowExtensionArray):
-        import pyarrow as pa
-
         array = pa.array(cells.array)
         if pa.types.is_string(array.type) or pa.types.is_large_string(array.type):
             return encode_texts(array)

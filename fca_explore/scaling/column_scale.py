@@ -10,6 +10,7 @@ from numpy import ndarray
 
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.values import MARKS, items, labels
+from fca_explore.core.wording import listed
 from fca_explore.scaling import cuts
 from fca_explore.scaling.column import Column
 
@@ -82,11 +83,9 @@ class ColumnScale:
                 return codes, self._unions(values)
             texts, unknown = keys(values, self.by), len(self.levels)
             levels = np.array([self._level.get(text, unknown) for text in [*texts, ""]])
-            if (
-                self.closed
-                and (new := np.flatnonzero((levels[:-1] == unknown) & (counts > 0))).size
-            ):
-                known = ", ".join(map(repr, self.levels[:8])) + ", ..." * (len(self.levels) > 8)
+            new = np.flatnonzero((levels[:-1] == unknown) & (counts > 0))
+            if self.closed and new.size:
+                known = listed(map(repr, self.levels), 8)
                 raise ValueError(f"{texts[new[0]]!r} is not among its values ({known})")
             return codes, self.crosses.take_objects(levels)
         except ValueError as error:

@@ -52,7 +52,7 @@ def _incidence(matrix: Any) -> Incidence:
     return Incidence.from_dense(matrix.astype(np.bool_, copy=False))
 
 
-def _names(given: Iterable[Any] | None, size: int, kind: str) -> Any:
+def _names(given: Iterable[object] | None, size: int, kind: str) -> Any:
     names = range(size) if given is None else tuple(given)
     if len(names) != size:
         raise ValueError(f"The matrix has {plural(size, kind)}, but {len(names)} names for them.")
@@ -60,7 +60,7 @@ def _names(given: Iterable[Any] | None, size: int, kind: str) -> Any:
 
 
 def from_matrix(
-    matrix: Any, objects: Iterable[Any] | None = None, attributes: Iterable[Any] | None = None
+    matrix: Any, objects: Iterable[object] | None = None, attributes: Iterable[object] | None = None
 ) -> ContextData:
     if isinstance(matrix, pd.DataFrame):
         objects = matrix.index if objects is None else objects
@@ -107,7 +107,7 @@ def by_column(scales: Choices, columns: Iterable[str]) -> dict[str, Choice]:
 
 
 def _fitted(
-    columns: Mapping[str, Column], chosen: Mapping[str, Any], n_rows: int
+    columns: Mapping[str, Column], chosen: Mapping[str, Choice], n_rows: int
 ) -> list[ColumnScale]:
     return each(lambda c: fit(c, columns[c].counts, chosen.get(c, "auto")), columns, n_rows)
 

@@ -25,7 +25,7 @@ _CLOCK_STEPS = (DAY, 3600 * _SECOND, 60 * _SECOND, _SECOND, 1000, 1)
 _MONTH_STEPS = (120, 60, 12, 6, 3, 1)
 
 
-def _plain(values: Any) -> Any:
+def _plain[T: pd.Series | pd.Index](values: T) -> T | pd.Index:
     if isinstance(values.dtype, pd.CategoricalDtype):
         return pd.Index(np.asarray(values))
     if isinstance(values.dtype, pd.PeriodDtype):

@@ -38,7 +38,7 @@ class Scale:
         return f"<Scale: {self.name}>"
 
 
-def scale_name(choice: Any) -> str:
+def scale_name(choice: object) -> str:
     """The kind of scale that a user's choice, or None, asks for."""
     name = choice if isinstance(choice, str) else getattr(choice, "name", "auto")
     return name.strip().casefold().replace("_", " ")

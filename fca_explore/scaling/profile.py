@@ -137,14 +137,16 @@ class Profile:
     def suitable(self) -> list[str]:
         """The names of the scales that work here without options."""
         n_values = len(self.counts)
-        names = ["yes/no"] * self.is_yes_no + ["nominal"] * (n_values <= _OFFERED)
-        names += ["dichotomic"] * bool(self.axis or n_values <= MANY)
-        if n_values > 1 and not self.is_yes_no:
-            names += ["bins"] * bool(self.axis)
-            if self.axis or self.order:
-                names += ["ordinal", "reverse ordinal", "interordinal", "biordinal"]
-            names += ["contranominal"] * (n_values <= MANY)
-        if self.axis == cuts.DATE:
-            names += PERIODS
-        names += ["multi-valued"] * bool(self._has_collections or self.separator)
-        return list(dict.fromkeys([self.default(), *names, "ignore"]))
+        varied = n_values > 1 and not self.is_yes_no
+        ordinals = "ordinal", "reverse ordinal", "interordinal", "biordinal"
+        suits: dict[str, object] = {
+            "yes/no": self.is_yes_no,
+            "nominal": n_values <= _OFFERED,
+            "dichotomic": self.axis or n_values <= MANY,
+            "bins": varied and self.axis,
+            **dict.fromkeys(ordinals, varied and (self.axis or self.order)),
+            "contranominal": varied and n_values <= MANY,
+            **dict.fromkeys(PERIODS, self.axis == cuts.DATE),
+            "multi-valued": self._has_collections or self.separator,
+        }
+        return list(dict.fromkeys([self.default(), *filter(suits.get, suits), "ignore"]))

@@ -26,7 +26,7 @@ _NAMES = ["auto", *(name for name in BUILDERS if name != "context")]
 _BLOCK_CELLS = 1 << 17
 
 
-def each(job: Callable[[Any], Any], things: Iterable[Any], n_rows: int) -> list[Any]:
+def each[T, R](job: Callable[[T], R], things: Iterable[T], n_rows: int) -> list[R]:
     """``job`` on everything; on all cores if the table is long."""
     if n_rows < LONG or n_threads() == 1:
         return [job(thing) for thing in things]
@@ -37,7 +37,7 @@ def each(job: Callable[[Any], Any], things: Iterable[Any], n_rows: int) -> list[
         pool.shutdown(cancel_futures=True)
 
 
-def fit(column: str, counts: pd.Series, scale: Any = "auto") -> ColumnScale:
+def fit(column: str, counts: pd.Series, scale: str | Scale | ColumnScale = "auto") -> ColumnScale:
     """Fix a column's scale from its distinct values and their ``counts``, as in value_counts."""
     if isinstance(scale, ColumnScale):
         return scale

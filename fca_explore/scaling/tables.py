@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+lazy import pyarrow as pa
 
 from fca_explore.core.names import distinct, unknown
 from fca_explore.core.values import label, labels
@@ -13,7 +14,7 @@ from fca_explore.scaling.column import Column
 from fca_explore.scaling.profile import MANY, is_naming
 
 
-def is_table(data: Any) -> bool:
+def is_table(data: object) -> bool:
     lazy_polars = type(data).__module__.startswith("polars.") and hasattr(data, "collect")
     return (
         isinstance(data, pd.DataFrame | pd.Series)
@@ -32,8 +33,6 @@ def as_frame(data: Any) -> pd.DataFrame:
     if hasattr(data, "to_frame"):
         data = data.to_frame()
     if not isinstance(data, pd.DataFrame):
-        import pyarrow as pa
-
         data = data.collect() if hasattr(data, "collect") else data
         # polars' own export has types that pandas reads; its Arrow stream has views.
         arrow = data.to_arrow() if hasattr(data, "to_arrow") else pa.table(data)
@@ -63,7 +62,7 @@ def as_crosses(table: pd.DataFrame) -> ndarray | None:
     return cells.astype(np.bool_, copy=False)
 
 
-def _joined(key: Any) -> str:
+def _joined(key: object) -> str:
     return " ".join(filter(None, map(label, key))) if isinstance(key, tuple) else str(key)
 
 
@@ -72,7 +71,7 @@ def has_names(index: pd.Index) -> bool:
     return index.dtype.kind not in "iu" or index.name is not None
 
 
-def naming_column(columns: Mapping[str, Column], scales: Any = None) -> str | None:
+def naming_column(columns: Mapping[str, Column], scales: object = None) -> str | None:
     """The column that names the objects, if any. One that ``scales`` lists never does."""
     scaled = set(map(str, scales)) if isinstance(scales, Mapping) else set()
     for place, (header, column) in enumerate(columns.items()):

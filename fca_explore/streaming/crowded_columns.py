@@ -8,21 +8,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+from numpy.typing import DTypeLike
 
 from fca_explore.scaling import cuts
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.column_scale import PERIODS, ColumnScale, misfit
+from fca_explore.scaling.contexts import Choice
 from fca_explore.scaling.kinds import QUARTILES, SLACK, Scale
 from fca_explore.scaling.profile import Profile
 from fca_explore.scaling.scales import fit
-from fca_explore.streaming.order_statistics import OrderStatistics, Sieve
 from fca_explore.streaming.stream import Stream
-from fca_explore.streaming.value_counts import ValueCounts
+from fca_explore.streaming.tallies import Buckets, OrderStatistics, Sieve, ValueCounts
 
 _TIMES = {cuts.DATE: "datetime64[us]", cuts.DURATION: "timedelta64[us]"}
 
 
-def _as_values(positions: ndarray, axis: str, dtype: Any = np.float64) -> pd.Index:
+def _as_values(positions: ndarray, axis: str, dtype: DTypeLike = np.float64) -> pd.Index:
     if axis == cuts.NUMBER:
         return pd.Index(positions.astype(dtype))
     return pd.Index(positions.astype(np.int64).view(_TIMES[axis]))
@@ -45,7 +46,7 @@ def _items(scale: ColumnScale, column: Column) -> pd.Series:
     return pd.Series(1, pd.Index(found, dtype=object))
 
 
-def _sift(scale: ColumnScale, axis: str, sieve: Sieve, column: Column) -> Any:
+def _sift(scale: ColumnScale, axis: str, sieve: Sieve, column: Column) -> Buckets:
     return sieve(_positions(scale, axis, column))
 
 
@@ -65,7 +66,7 @@ def refit(
     stream: Stream,
     samples: Mapping[str, pd.Series],
     drafts: Mapping[str, ColumnScale],
-    choices: Mapping[str, Any],
+    choices: Mapping[str, Choice],
 ) -> dict[str, ColumnScale]:
     """The scales that all rows give, where the ``drafts`` from the ``samples`` could differ."""
     wanted, listed, ranked = {}, {}, {}

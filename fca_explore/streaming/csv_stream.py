@@ -2,33 +2,35 @@
 
 import re
 from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, pairwise
 from pathlib import Path
-from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from fca_explore.core.values import tidy
 from fca_explore.formats import catalogue
 from fca_explore.formats.delimited import Delimited
 from fca_explore.formats.source import ReadOptions, Source
 from fca_explore.formats.tabular import sheet
-from fca_explore.formats.tabular.cell_types import tidied
-from fca_explore.formats.tabular.outline import locate
-from fca_explore.scaling.column import Column
+from fca_explore.formats.tabular.cell_types import Typist, tidied
+from fca_explore.formats.tabular.outline import Outline, locate
+from fca_explore.scaling.column import Coded, Column, encode_texts
 from fca_explore.scaling.profile import MANY, Profile
-from fca_explore.streaming.cell_types import ColumnTyping
-from fca_explore.streaming.files import FileStream
-from fca_explore.streaming.stream import Batch
+from fca_explore.streaming.stream import Batch, CodedColumn, FileStream, Loaders
 
+_ANCHORS = 2000
 BLOCK_BYTES = 1 << 24
 HEAD_BYTES = 1 << 20
 _NEAR = 4096
 _COMPRESSED = (".gz", ".bz2", ".zst", ".lz4")
+
+type Cells = dict[str, pa.ChunkedArray]
 
 
 @dataclass
@@ -84,7 +86,92 @@ def _blocks(file: Path, options: ReadOptions) -> Generator[bytes]:
         raise ValueError(f"{file}: {error}. {way}.") from None
 
 
-class _File:
+def _as_text(cells: pa.ChunkedArray) -> Column:
+    return CodedColumn(encode_texts(cells))
+
+
+def _as_words(cells: pa.ChunkedArray) -> Column:
+    return Column(tidied(cells).to_pandas())
+
+
+def _cast(cells: pa.ChunkedArray, kind: pa.DataType) -> pd.Series | None:
+    """Arrow's quick reading, if every cell is a finite number or an ISO date."""
+    with suppress(pa.ArrowInvalid):
+        values = pc.if_else(pc.equal(cells, ""), None, cells).cast(kind)
+        if kind != pa.float64() or pc.all(pc.is_finite(values)).as_py():
+            return values.to_pandas()
+    return None
+
+
+class _ColumnTyping:
+    """A column's type, decided once. ``read`` applies it to a block, or gives texts until then."""
+
+    def __init__(self, grid: Delimited, outline: Outline, header: str, place: int) -> None:
+        self._grid, self._layout, self._where = grid, outline, (header, place)
+        self._is_name = not header or header == grid.source.options.objects
+        self.read: Callable[[pa.ChunkedArray], Column] = _as_text
+        self.notes: list[str] = []
+
+    def _typist(self, notes: list[str]) -> Typist:
+        return Typist(Delimited(replace(self._grid.source, notes=notes)), self._layout)
+
+    def looks_numeric(self, cells: pa.ChunkedArray) -> bool:
+        try:
+            typed = self._typist([]).column(*self._where, cells[:_ANCHORS])
+        except ValueError:  # ambiguous numbers or dates, which later rows may settle
+            return True
+        return typed.cells.dtype.kind in "iufM"
+
+    def settle(self, counts: pd.Series, is_sample: bool) -> pd.Series:
+        """Fix the type from the counts of the column's texts, and give those of its values."""
+        values = self._from_sample(counts) if is_sample else self._from_all(counts)
+        return pd.Series(counts.to_numpy(), values).groupby(level=0, sort=False).sum()
+
+    def _typed(self, texts: list[str], counts: pd.Series) -> pd.Series | None:
+        if self._is_name:
+            return None
+        return self._typist(self.notes).values(*self._where, texts, counts.to_numpy())
+
+    def _from_all(self, counts: pd.Series) -> pd.Index:
+        texts = [tidy(text) for text in counts.index.tolist()]
+        typed = self._typed(texts, counts)
+        words = pd.Index([text or None for text in texts], dtype=object)
+        values = words if typed is None else pd.Index(typed)
+
+        def look_up(cells: pa.ChunkedArray) -> Column:
+            codes, found, times = encode_texts(cells)
+            return CodedColumn(Coded(codes, values.take(counts.index.get_indexer(found)), times))
+
+        self.read = look_up
+        return pd.Index(texts, dtype=object) if typed is None else values
+
+    def _from_sample(self, counts: pd.Series) -> pd.Index:
+        cells = pa.chunked_array([pa.array(counts.index.tolist(), pa.large_string())])
+        some = counts.iloc[:: max(1, len(counts) // _ANCHORS)]
+        typed = self._typed([tidy(text) for text in some.index.tolist()], some)
+        if typed is None:
+            self.read = _as_words
+            return pd.Index(self.read(cells).cells)
+        anchors = pa.array(some.index[typed.notna().to_numpy()].tolist(), pa.large_string())
+        kind = pa.timestamp("us") if typed.dtype.kind == "M" else pa.float64()
+        if _cast(anchors, pa.int64()) is not None:  # so they do not show what a point would mean
+            kind = pa.int64()
+        quick = _cast(anchors, kind)
+        is_plain = quick is not None and np.array_equal(quick, typed.dropna())
+
+        def convert(cells: pa.ChunkedArray) -> Column:
+            if is_plain and (values := _cast(cells, kind)) is not None:
+                return Column(values)
+            # Cells from the sample go first, so that every block reads 1.234 or 01/02/24 alike.
+            typist = self._typist([] if self.notes else self.notes)
+            column = typist.column(*self._where, pa.chunked_array([anchors, *cells.chunks]))
+            return Column(column.cells.iloc[len(anchors) :])
+
+        self.read = convert
+        return pd.Index(convert(cells).cells)
+
+
+class _CsvFile:
     """One file's dialect and header, from its first block."""
 
     def __init__(self, path: Path, options: ReadOptions, notes: list[str]) -> None:
@@ -110,7 +197,7 @@ class _File:
         self.head_cells = {header: cells[place] for header, place in self.places.items()}
         self._options = replace(head.options, separator=self.grid.separator)
 
-    def _parse(self, data: bytes, lines_before: int, is_last: bool) -> dict[str, Any]:
+    def _parse(self, data: bytes, lines_before: int, is_last: bool) -> Cells:
         block = _Block(_name(self.path), data, self._options, self.grid.source.notes, lines_before)
         grid, start = Delimited(block), max(1, self.outline.start - lines_before)
         cells = grid.columns(start, self._width)
@@ -118,7 +205,7 @@ class _File:
             cells = sheet.without_summary(grid, self.outline._replace(start=start), cells)
         return {header: cells[place] for header, place in self.places.items()}
 
-    def parsers(self) -> Iterator[Callable[[], dict[str, Any]]]:
+    def parsers(self) -> Iterator[Callable[[], Cells]]:
         lines_before = 0
         for data, following in pairwise(chain(self._blocks(), [None])):
             assert data is not None
@@ -136,18 +223,18 @@ class CsvStream(FileStream):
     def __init__(self, files: list[Path], options: ReadOptions) -> None:
         super().__init__(files)
         self._options = options
-        self._first = first = _File(files[0], options, [])
+        self._first = first = _CsvFile(files[0], options, [])
         self.columns = tuple(first.places)
         self._typing = {
-            header: ColumnTyping(first.grid, first.outline, header, place)
+            header: _ColumnTyping(first.grid, first.outline, header, place)
             for header, place in first.places.items()
         }
         self.numeric = {
             c for c in self.columns if self._typing[c].looks_numeric(first.head_cells[c])
         }
 
-    def _loaders(self, columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
-        def load(parse: Callable[[], dict[str, Any]]) -> Batch:
+    def _loaders(self, columns: Sequence[str]) -> Loaders:
+        def load(parse: Callable[[], Cells]) -> Batch:
             cells = parse()
             size = len(cells[self.columns[0]])
             return Batch(size, lambda header: self._typing[header].read(cells[header]))
@@ -155,7 +242,7 @@ class CsvStream(FileStream):
         self.check_unchanged()
         for path in self.files:
             notes = self._first.grid.source.notes
-            file = self._first if path == self.files[0] else _File(path, self._options, notes)
+            file = self._first if path == self.files[0] else _CsvFile(path, self._options, notes)
             self.check_columns(path, tuple(file.places))
             yield from (partial(load, parse) for parse in file.parsers())
 
@@ -168,7 +255,7 @@ class CsvStream(FileStream):
             if header not in self._first.optional or any(map(tidy, found.index))
         }
 
-    def naming(self, columns: dict[str, Column], scales: Mapping[str, Any] | None) -> str | None:
+    def naming(self, columns: dict[str, Column], scales: Mapping[str, object] | None) -> str | None:
         few = {c: column for c, column in columns.items() if c and len(column.counts) <= MANY}
         marks = {c for c, column in few.items() if Profile(c, column.counts).is_yes_no}
         found = sheet.find_names(self._first.grid, self._first.outline.kind, columns, marks)

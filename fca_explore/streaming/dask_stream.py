@@ -8,6 +8,8 @@ from typing import Any
 import dask
 import pandas as pd
 from dask.callbacks import Callback
+from dask.delayed import Delayed
+lazy from distributed import Client
 
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.tables import as_frame, has_names
@@ -16,6 +18,7 @@ from fca_explore.streaming.stream import (
     Batch,
     Job,
     Stream,
+    Tick,
     batch_rows,
     reading_threads,
 )
@@ -23,7 +26,9 @@ from fca_explore.streaming.stream import (
 _POLL_SECONDS = 0.1
 
 
-def _on_partition(job: Job, headers: Sequence[str], first: bool, frame: pd.DataFrame) -> list[Any]:
+def _on_partition[T](
+    job: Job[T], headers: Sequence[str], first: bool, frame: pd.DataFrame
+) -> list[T]:
     def batch(rows: pd.DataFrame) -> Batch:
         return Batch(
             len(rows), lambda header: Column(rows.iloc[:, headers.index(header)]), is_remote=True
@@ -34,15 +39,15 @@ def _on_partition(job: Job, headers: Sequence[str], first: bool, frame: pd.DataF
     return [job(batch(frame.iloc[start : start + step])) for start in starts]
 
 
-def _client() -> Any:
+def _client() -> Client | None:
     """The client that ``compute`` would use, if any."""
     if "distributed" not in sys.modules:
         return None
     owner = getattr(dask.base.get_scheduler(), "__self__", None)
-    return owner if isinstance(owner, sys.modules["distributed"].Client) else None
+    return owner if isinstance(owner, Client) else None
 
 
-def _on_cluster(client: Any, tasks: list[Any], absorb: Absorb, tick: Callable[[], None]) -> None:
+def _on_cluster[T](client: Client, tasks: list[Delayed], absorb: Absorb[T], tick: Tick) -> None:
     """Results wait on the workers until their turn; the scheduler redoes those that get lost."""
     futures = client.compute(tasks)[::-1]
     try:
@@ -60,7 +65,7 @@ def _on_cluster(client: Any, tasks: list[Any], absorb: Absorb, tick: Callable[[]
         client.cancel(futures)
 
 
-def _on_threads(tasks: list[Any], absorb: Absorb, tick: Callable[[], None]) -> None:
+def _on_threads[T](tasks: list[Delayed], absorb: Absorb[T], tick: Tick) -> None:
     # A chain of steps takes the results in order, and lets Dask free each one.
     step, chain = dask.delayed(lambda _, result: absorb(result), pure=False), None
     for task in tasks:
@@ -75,13 +80,8 @@ class DaskStream(Stream):
         empty = as_frame(frame._meta)
         self.columns, self.named_by_index = tuple(empty.columns), has_names(empty.index)
 
-    def _run(
-        self,
-        columns: Sequence[str],
-        job: Job,
-        absorb: Absorb,
-        tick: Callable[[], None],
-        first: bool,
+    def _run[T](
+        self, columns: Sequence[str], job: Job[T], absorb: Absorb[T], tick: Tick, first: bool
     ) -> None:
         headers = columns or self.columns[:1]  # rows are counted even when no column is needed
         frame = self._frame[[self._frame.columns[self.columns.index(c)] for c in headers]]
@@ -90,7 +90,7 @@ class DaskStream(Stream):
         work = dask.delayed([partial(_on_partition, job, headers, first)], traverse=False)
         tasks = [dask.delayed(_call, pure=False)(work, part) for part in parts]
 
-        def absorb_all(results: list[Any]) -> None:
+        def absorb_all(results: list[T]) -> None:
             for result in results:
                 absorb(result)
 
@@ -100,5 +100,5 @@ class DaskStream(Stream):
             _on_cluster(client, tasks, absorb_all, tick)
 
 
-def _call(work: list[Callable[[pd.DataFrame], list[Any]]], frame: pd.DataFrame) -> list[Any]:
+def _call[T](work: list[Callable[[pd.DataFrame], list[T]]], frame: pd.DataFrame) -> list[T]:
     return work[0](frame)

@@ -1,10 +1,9 @@
 """Parquet files, a few row groups at a time."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +13,14 @@ from pyarrow.parquet import ParquetFile
 
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.tables import as_frame, has_names
-from fca_explore.streaming.files import FileStream
-from fca_explore.streaming.stream import Batch, CodedColumn, batch_rows, counted
+from fca_explore.streaming.stream import (
+    Batch,
+    CodedColumn,
+    FileStream,
+    Loaders,
+    batch_rows,
+    counted,
+)
 
 _BATCH_BYTES = 1 << 27
 _BUFFER_BYTES = 1 << 20
@@ -35,19 +40,19 @@ def is_parquet(file: Path) -> bool:
         return data.read(4) == b"PAR1" or file.suffix.lower() in (".parquet", ".pq")
 
 
-def _is_text(kind: Any) -> bool:
+def _is_text(kind: pa.DataType) -> bool:
     return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
 @lru_cache(256)
-def _categories(texts: tuple[Any, ...], ordered: bool) -> pd.Index:
+def _categories(texts: tuple[object, ...], ordered: bool) -> pd.Index:
     """Batch after batch has the same ones, and pandas takes long to make them."""
     values = pd.Index(texts, dtype=object)
     return pd.CategoricalIndex(values, values, ordered)
 
 
 @lru_cache(16)
-def _fields(serialized: bytes) -> tuple[dict[str, Any], bool]:
+def _fields(serialized: bytes) -> tuple[dict[str, pa.Field], bool]:
     """Each header's field in a schema, and whether pandas would find names in the index."""
     schema = pa.ipc.read_schema(pa.py_buffer(serialized))
     frame = as_frame(schema.empty_table())
@@ -56,7 +61,7 @@ def _fields(serialized: bytes) -> tuple[dict[str, Any], bool]:
     return dict(zip(frame.columns, fields, strict=True)), has_names(frame.index)
 
 
-def _column(table: Any, field: str, is_categorical: bool) -> Column:
+def _column(table: pa.Table, field: str, is_categorical: bool) -> Column:
     cells = table[field]
     if pa.types.is_primitive(cells.type) and not cells.null_count:
         return Column(cells.to_pandas(date_as_object=False))
@@ -73,10 +78,10 @@ def _column(table: Any, field: str, is_categorical: bool) -> Column:
     return CodedColumn(counted(codes.to_numpy(), values))
 
 
-class _File:
+class _ParquetPart:
     """One file's columns. ``keys`` are those that its folders' names give, as in ``year=2024``."""
 
-    def __init__(self, path: Path, keys: dict[str, Any]) -> None:
+    def __init__(self, path: Path, keys: dict[str, object]) -> None:
         with _reading(path), ParquetFile(path) as file:
             schema, self.n_rows = file.schema_arrow, file.metadata.num_rows
         if len(set(schema.names)) < len(schema.names):
@@ -85,7 +90,7 @@ class _File:
         self.keys = {key: value for key, value in keys.items() if key not in self.fields}
         self.headers = (*self.fields, *self.keys)
 
-    def _batch(self, table: Any, n_rows: int) -> Batch:
+    def _batch(self, table: pa.Table, n_rows: int) -> Batch:
         def column(header: str) -> Column:
             if header in self.keys:
                 values = pd.Index([self.keys[header]]).dropna()
@@ -95,7 +100,7 @@ class _File:
 
         return Batch(n_rows, column)
 
-    def loaders(self, headers: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+    def loaders(self, headers: Sequence[str]) -> Loaders:
         fields = [self.fields[header] for header in headers if header in self.fields]
         names, most = [field.name for field in fields], batch_rows(len(fields))
         with _reading(self.path), ParquetFile(self.path) as file:
@@ -133,7 +138,7 @@ class _File:
             yield partial(load, groups, n_rows)
 
 
-def _partition_keys(files: list[Path], folder: Path | None) -> list[dict[str, Any]]:
+def _partition_keys(files: list[Path], folder: Path | None) -> list[dict[str, object]]:
     if folder is None:
         return [{}] * len(files)
     with _reading(folder):
@@ -146,13 +151,13 @@ def _partition_keys(files: list[Path], folder: Path | None) -> list[dict[str, An
 class ParquetStream(FileStream):
     def __init__(self, files: list[Path], folder: Path | None) -> None:
         super().__init__(files)
-        self._files = list(map(_File, files, _partition_keys(files, folder), strict=True))
+        self._files = list(map(_ParquetPart, files, _partition_keys(files, folder), strict=True))
         self.columns, self.named_by_index = self._files[0].headers, self._files[0].has_index
         self.n_rows = sum(file.n_rows for file in self._files)
         for file in self._files:
             self.check_columns(file.path, file.headers)
 
-    def _loaders(self, columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+    def _loaders(self, columns: Sequence[str]) -> Loaders:
         self.check_unchanged()
         for file in self._files:
             yield from file.loaders(columns)

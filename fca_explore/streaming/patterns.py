@@ -20,7 +20,7 @@ _LOOKUP_WORDS = 1 << 20
 _SLOT_BYTES = 8
 _NARROW_WORDS = 4
 
-Chunk = tuple[ndarray, ndarray]  # packed rows, and their weights
+type Chunk = tuple[ndarray, ndarray]  # packed rows, and their weights
 
 
 def _chunk_rows(width: int) -> int:
@@ -147,14 +147,19 @@ class Packer:
     def columns(self) -> set[str]:
         return {scale.column for scale, _ in self.parts}
 
+    def _scaled(
+        self, batch: Batch, chosen: ndarray | None
+    ) -> Iterator[tuple[ndarray, Incidence, ndarray]]:
+        for scale, position in self.parts:
+            codes, crosses = scale.apply(batch[scale.column])
+            yield codes if chosen is None else codes[chosen], crosses, position
+
     def chunks(self, batch: Batch, chosen: ndarray | None) -> Iterator[ndarray]:
         """The rows, or those that are ``chosen``, a few at a time."""
         n_bits, width = len(self.attributes), bitsets.n_words(len(self.attributes))
-        lookups: dict[tuple[int, Any], list[tuple[ndarray, ndarray]]] = {}
+        lookups: dict[tuple[int, np.dtype], list[tuple[ndarray, ndarray]]] = {}
         lists = []
-        for scale, position in self.parts:
-            codes, crosses = scale.apply(batch[scale.column])
-            codes = codes if chosen is None else codes[chosen]
+        for codes, crosses, position in self._scaled(batch, chosen):
             if crosses.n_objects * width > _LOOKUP_WORDS:
                 lists.append((codes, crosses, position))
                 continue
@@ -198,9 +203,7 @@ class Packer:
     def count(self, batch: Batch, chosen: ndarray | None) -> ndarray:
         """How many of the rows have each attribute."""
         counts = np.zeros(len(self.attributes), np.int64)
-        for scale, position in self.parts:
-            codes, crosses = scale.apply(batch[scale.column])
-            codes = codes if chosen is None else codes[chosen]
+        for codes, crosses, position in self._scaled(batch, chosen):
             uses = np.roll(np.bincount(codes.astype(np.int64) + 1, minlength=crosses.n_objects), -1)
             counts[position[position >= 0]] = weighted_counts(crosses, uses)[position >= 0]
         return counts

@@ -75,11 +75,8 @@ class ScannedRows:
         """Keep the patterns over these attributes, if they fit."""
         if not self._may_fit(attributes):
             return False
-        packer, selection, memory = (
-            Packer.of(self.scales, attributes),
-            self._selection,
-            self._memory,
-        )
+        packer = Packer.of(self.scales, attributes)
+        selection, memory = self._selection, self._memory
         table = PatternTable.within(attributes, memory, self.stream.n_rows)
         try:
             self.stream.run(

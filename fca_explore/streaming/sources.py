@@ -1,16 +1,15 @@
 """From what a user hands to ``fca.scan`` to its surveyed rows."""
 
+import glob
 import os
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
 
 from fca_explore.core.names import unknown
 from fca_explore.formats.source import ReadOptions
 from fca_explore.scaling import contexts
 from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.scales import Scales
-from fca_explore.streaming.files import find_files
 from fca_explore.streaming.rows import ScannedRows
 from fca_explore.streaming.stream import Stream
 from fca_explore.streaming.survey import Choices, survey
@@ -18,19 +17,47 @@ lazy from fca_explore.streaming.csv_stream import CsvStream
 lazy from fca_explore.streaming.dask_stream import DaskStream
 lazy from fca_explore.streaming.parquet_stream import ParquetStream, is_parquet
 
+_PATH = str | os.PathLike
 CSV_OPTIONS = ("kind", "header", "skip", "separator", "decimal", "dayfirst", "encoding")
 
 
-def _stream(source: Any, options: ReadOptions) -> Stream:
+def _matches(source: object) -> list[Path]:
+    if not isinstance(source, _PATH):
+        raise ValueError(
+            "fca.scan takes a path, a pattern, a folder, a list of those, or a Dask DataFrame, "
+            f"not a {type(source).__name__}. For a table in memory use Context.from_dataframe."
+        )
+    path = Path(source).expanduser()
+    if path.is_dir():
+        # Writers keep their own notes beside the data, as in _SUCCESS and .part-0.crc.
+        inside = (file.relative_to(path) for file in path.rglob("*") if file.is_file())
+        found = [path / file for file in inside if not any(p[0] in "._" for p in file.parts)]
+    elif path.exists():
+        found = [path]
+    else:
+        named = glob.glob(str(path), recursive=True)  # noqa: PTH207, as the pattern may be absolute
+        found = [file for file in map(Path, named) if file.is_file()]
+    if not found:
+        raise ValueError(f"There is no file at {str(source)!r}. Check the path or the pattern.")
+    return sorted(file.absolute() for file in found)
+
+
+def _files(sources: object) -> list[Path]:
+    """The files for a path, a pattern or a folder, or for a list of those; each one once."""
+    sources = sources if isinstance(sources, list | tuple) else [sources]
+    if not sources:
+        raise ValueError("The list of files to scan is empty.")
+    return list(dict.fromkeys(file for source in sources for file in _matches(source)))
+
+
+def _stream(source: object, options: ReadOptions) -> Stream:
     if hasattr(source, "__dask_graph__") and hasattr(source, "columns"):
         stream: Stream = DaskStream(source)
     else:
-        files = find_files(source)
+        files = _files(source)
         if not is_parquet(files[0]):
             return CsvStream(files, options)
-        folder = (
-            Path(source).expanduser().absolute() if isinstance(source, str | os.PathLike) else None
-        )
+        folder = Path(source).expanduser().absolute() if isinstance(source, _PATH) else None
         stream = ParquetStream(files, folder if folder and folder.is_dir() else None)
     for name in CSV_OPTIONS:
         if getattr(options, name) is not None:
@@ -38,7 +65,7 @@ def _stream(source: Any, options: ReadOptions) -> Stream:
     return stream
 
 
-def scanned(source: Any, options: ReadOptions, memory: int) -> ScannedRows:
+def scanned(source: object, options: ReadOptions, memory: int) -> ScannedRows:
     stream, scales = _stream(source, options), options.scales
     if isinstance(scales, Scales):
         chosen: Mapping[str, contexts.Choice] = {

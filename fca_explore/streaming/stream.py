@@ -1,12 +1,12 @@
 """A table that is read batch by batch, as often as needed."""
 
 from collections import deque
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -69,8 +69,10 @@ class Batch:
         return self._made[header]
 
 
-Job = Callable[[Batch], Any]
-Absorb = Callable[[Any], object]
+type Job[T] = Callable[[Batch], T]
+type Absorb[T] = Callable[[T], object]
+type Tick = Callable[[], None]
+type Loaders = Generator[Callable[[], Batch]]
 
 
 class Stream:
@@ -86,8 +88,13 @@ class Stream:
     """Until then, the columns of text that are expected to become numbers or dates."""
     passes = 0
 
-    def run(
-        self, title: str, columns: Collection[str], job: Job, absorb: Absorb, first: bool = False
+    def run[T](
+        self,
+        title: str,
+        columns: Collection[str],
+        job: Job[T],
+        absorb: Absorb[T],
+        first: bool = False,
     ) -> None:
         """Do ``job`` on every batch, or on the ``first``, and ``absorb`` the results in order.
 
@@ -95,7 +102,7 @@ class Stream:
         """
         done = 0
 
-        def absorb_counting(result: tuple[int, Any]) -> None:
+        def absorb_counting(result: tuple[int, T]) -> None:
             nonlocal done
             done += result[0]
             absorb(result[1])
@@ -117,16 +124,11 @@ class Stream:
     def changed(self) -> ValueError:
         return ValueError(f"{self.name} has changed since it was first read. Call fca.scan again.")
 
-    def _run(
-        self,
-        columns: Sequence[str],
-        job: Job,
-        absorb: Absorb,
-        tick: Callable[[], None],
-        first: bool,
+    def _run[T](
+        self, columns: Sequence[str], job: Job[T], absorb: Absorb[T], tick: Tick, first: bool
     ) -> None:
         pool = ThreadPoolExecutor(reading_threads())
-        running: deque[Future[Any]] = deque()
+        running: deque[Future[T]] = deque()
 
         def finish_oldest() -> None:
             while wait([running[0]], _POLL_SECONDS).not_done:
@@ -135,7 +137,7 @@ class Stream:
             tick()
 
         try:
-            with closing(self._loaders(columns)) as loaders:  # type: ignore[type-var]
+            with closing(self._loaders(columns)) as loaders:
                 for load in islice(loaders, 1 if first else None):
                     running.append(pool.submit(lambda load: job(load()), load))
                     if len(running) > reading_threads():
@@ -145,7 +147,7 @@ class Stream:
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
-    def _loaders(self, columns: Sequence[str]) -> Iterator[Callable[[], Batch]]:
+    def _loaders(self, columns: Sequence[str]) -> Loaders:
         """For each batch in turn, a function that any thread may call to get it."""
         raise NotImplementedError
 
@@ -158,6 +160,29 @@ class Stream:
     def warn(self, stacklevel: int) -> None:
         """Give the doubts that came up in reading as warnings."""
 
-    def naming(self, columns: dict[str, Column], scales: Mapping[str, Any] | None) -> str | None:
+    def naming(self, columns: dict[str, Column], scales: Mapping[str, object] | None) -> str | None:
         """The column that names the objects, and so is not scaled, unless the user says which."""
         return None if self.named_by_index else naming_column(columns, scales)
+
+
+class FileStream(Stream):
+    """Files with the same columns, which must not change between passes."""
+
+    def __init__(self, files: list[Path]) -> None:
+        more = f" and {len(files) - 1:,} more" if len(files) > 1 else ""
+        self.name, self.files = files[0].name + more, files
+        self._stamps = self._look()
+
+    def _look(self) -> list[tuple[int, int]]:
+        return [(stat.st_size, stat.st_mtime_ns) for stat in map(Path.stat, self.files)]
+
+    def check_unchanged(self) -> None:
+        if not all(map(Path.exists, self.files)) or self._look() != self._stamps:
+            raise self.changed()
+
+    def check_columns(self, file: Path, headers: tuple[str, ...]) -> None:
+        if differing := sorted(set(headers) ^ set(self.columns)):
+            raise ValueError(
+                f"{self.files[0]} and {file} differ in their columns, such as {differing[0]!r}. "
+                "Scan only files with the same columns."
+            )

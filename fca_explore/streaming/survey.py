@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,6 +11,7 @@ from numpy import ndarray
 from fca_explore.core.names import unknown
 from fca_explore.scaling.column import Coded, Column
 from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.contexts import Choice
 from fca_explore.scaling.scales import Scales, fit
 from fca_explore.streaming import crowded_columns
 from fca_explore.streaming.patterns import (
@@ -23,7 +23,7 @@ from fca_explore.streaming.patterns import (
     weighted_counts,
 )
 from fca_explore.streaming.stream import Batch, CodedColumn, Stream
-from fca_explore.streaming.value_counts import ValueCounts
+from fca_explore.streaming.tallies import ValueCounts
 
 FEW_ATTRIBUTES = 256  # patterns over so many are worth collecting before it is known which count
 
@@ -32,8 +32,8 @@ FEW_ATTRIBUTES = 256  # patterns over so many are worth collecting before it is 
 class Choices:
     """The user's ``scales`` for single columns, the columns that were named, and ``objects``."""
 
-    scales: Mapping[str, Any]
-    named: Mapping[str, Any] | None
+    scales: Mapping[str, Choice]
+    named: Mapping[str, object] | None
     objects: str | bool | None
 
 

@@ -4,16 +4,16 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fca_explore.streaming import csv_stream, order_statistics, stream, value_counts
+from fca_explore.streaming import csv_stream, stream, tallies
 
 
 @pytest.fixture
 def small_batches(monkeypatch):
     """A few hundred rows then meet everything that a billion rows would."""
     monkeypatch.setattr(stream, "BATCH_ROWS", 128)
-    monkeypatch.setattr(value_counts, "MANY_NUMBERS", 40)
-    monkeypatch.setattr(value_counts, "MANY_VALUES", 150)
-    monkeypatch.setattr(order_statistics, "BUCKETS", 16)
+    monkeypatch.setattr(tallies, "MANY_NUMBERS", 40)
+    monkeypatch.setattr(tallies, "MANY_VALUES", 150)
+    monkeypatch.setattr(tallies, "BUCKETS", 16)
     monkeypatch.setattr(csv_stream, "HEAD_BYTES", 8000)
     monkeypatch.setattr(csv_stream, "BLOCK_BYTES", 20_000)
 

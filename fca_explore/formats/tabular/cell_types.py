@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy import ndarray
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from fca_explore.core.values import MARKS, PADDING, are_marks, tidy
 from fca_explore.formats.source import quoted
@@ -28,11 +30,8 @@ _SERIALS = (10_000, 55_000)  # the years 1927 to 2050
 _TEXT = pd.StringDtype("pyarrow")
 
 
-def tidied(cells: Any) -> Any:
+def tidied(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """``tidy`` for an Arrow array; empty cells become null."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     if pc.all(pc.string_is_ascii(cells)).as_py():
         cells = pc.ascii_trim(cells, PADDING[:7])
     else:
@@ -40,11 +39,8 @@ def tidied(cells: Any) -> Any:
     return pc.if_else(pc.equal(cells, ""), None, cells)
 
 
-def _plain_numbers(cells: Any) -> pd.Series | None:
+def _plain_numbers(cells: pa.ChunkedArray) -> pd.Series | None:
     """The short way for a long column of many different numbers, all spelled as in Python."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     sample = set(cells[:_SAMPLE].to_pylist())
     if len(cells) < LONG or len(sample) < _SAMPLE // 2:
         return None
@@ -93,10 +89,8 @@ class Typist:
     def line(self, place: int, text: str) -> int | None:
         return self._grid.line_of(self._layout.start, place, text)
 
-    def column(self, header: str, place: int, cells: Any) -> Column:
+    def column(self, header: str, place: int, cells: pa.ChunkedArray) -> Column:
         """The typed column from the Arrow array ``cells``, the grid's column ``place``."""
-        import pyarrow as pa
-
         if self._options.decimal != "," and (numbers := _plain_numbers(cells)) is not None:
             return Column(numbers)
         codes, values, counts = encode_texts(cells)
@@ -112,7 +106,9 @@ class Typist:
             cells = pa.array([text or None for text in texts], pa.large_string()).take(codes)
         return Column(cells.to_pandas(), Coded(codes, values, counts) if untouched else None)
 
-    def values(self, header: str, place: int, texts: list[str], counts: Any) -> pd.Series | None:
+    def values(
+        self, header: str, place: int, texts: list[str], counts: ndarray
+    ) -> pd.Series | None:
         """The value of each of a column's distinct, tidy texts, or None if they stay words."""
         try:
             typed = self._typed(header, place, texts, counts)
@@ -124,7 +120,9 @@ class Typist:
             self._note_lookalikes(header, place, texts)
         return typed
 
-    def _typed(self, header: str, place: int, texts: list[str], counts: Any) -> pd.Series | None:
+    def _typed(
+        self, header: str, place: int, texts: list[str], counts: ndarray
+    ) -> pd.Series | None:
         scale, sample = self._scale_name(header), slice(None, None, len(texts) // _SAMPLE + 1)
         shown = [t for t in texts[sample] if t and t.casefold() not in spellings.NOT_AVAILABLE]
         may_parse = 2 * sum(map(spellings.may_be_number_or_date, shown)) >= len(shown)
@@ -167,7 +165,9 @@ class Typist:
             )
         return found
 
-    def _numbers_or_dates(self, texts: pd.Series, counts: Any, absent: Any) -> pd.Series | None:
+    def _numbers_or_dates(
+        self, texts: pd.Series, counts: ndarray, absent: ndarray
+    ) -> pd.Series | None:
         enough = 0.75 * counts[~absent].sum()
         found = spellings.numbers(texts, self._options.decimal, lambda: self._usual_sign)
         if counts[found.notna().to_numpy()].sum() < enough:
@@ -190,7 +190,7 @@ class Typist:
             )
 
 
-def lookalikes(texts: Any) -> tuple[str, str] | None:
+def lookalikes(texts: Iterable[str]) -> tuple[str, str] | None:
     """Two words that differ only in letter case, letter width or a final period."""
     seen: dict[str, str] = {}
     for text in texts:

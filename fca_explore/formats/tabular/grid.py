@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
+
+lazy import pyarrow as pa
 
 from fca_explore.core.progress import Progress
 from fca_explore.core.values import tidy
 from fca_explore.formats.source import Source, quoted
 
-Row = tuple[int, list[str]]  # its line, and its cells
+type Row = tuple[int, list[str]]  # its line, and its cells
 _BATCH_CELLS = 200_000
 
 
@@ -34,11 +35,9 @@ class Grid:
         """The name that a header cell, or a cell in the column of names, stands for."""
         return tidy(cell)
 
-    def columns(self, line: int, width: int) -> list[Any]:
+    def columns(self, line: int, width: int) -> list[pa.ChunkedArray]:
         """The rows from ``line`` on as Arrow columns, without the blank ones."""
-        import pyarrow as pa
-
-        chunks: list[list[Any]] = [[] for _ in range(width)]
+        chunks: list[list[pa.Array]] = [[] for _ in range(width)]
         rows = (row for row in self.body(line) if not is_blank(row[1]))
         with Progress("Reading", "lines") as progress:
             while batch := list(islice(rows, max(64, _BATCH_CELLS // width))):

@@ -1,12 +1,13 @@
 """A grid as a cross table, a many-valued table, pairs or baskets."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+lazy import pyarrow as pa
 
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import distinct, unknown
@@ -70,11 +71,14 @@ def _is_units_row(outline: Outline) -> bool:
         numeric = below and all(map(is_data, below)) and not are_marks(below)
         if cell and not (numeric and _UNIT.fullmatch(cell)) and cell[0] not in "([":
             return False
-        units += bool(cell and numeric)
+        if cell and numeric:
+            units += 1
     return units > 0 and len(first) > 1 and len(rest) > 1
 
 
-def without_summary(grid: Grid, outline: Outline, columns: list[Any]) -> list[Any]:
+def without_summary(
+    grid: Grid, outline: Outline, columns: list[pa.ChunkedArray]
+) -> list[pa.ChunkedArray]:
     """Without a row of totals or footnotes at the end."""
     while len(columns[0]) > 1 and len(columns) > 1:
         last = [(place, text) for place, c in enumerate(columns) if (text := tidy(c[-1].as_py()))]
@@ -119,7 +123,9 @@ def find_names(grid: Grid, kind: str, columns: dict[str, Column], marks: set[str
     return header if repeats else None
 
 
-def _check_marks(grid: Grid, kind: str, odd: dict[str, Column], line: Any) -> None:
+def _check_marks(
+    grid: Grid, kind: str, odd: dict[str, Column], line: Callable[[str, str], int | None]
+) -> None:
     """A stray sign turns a yes/no column into several attributes, which must not go unseen."""
     for header, column in odd.items():
         texts = Profile(header, column.counts).labels
@@ -155,10 +161,8 @@ def named_places(headers: list[str], places: Sequence[int]) -> dict[str, int]:
     return dict(zip(names, places, strict=True))
 
 
-def _marks(grid: Grid, columns: list[Any]) -> ndarray | None:
+def _marks(grid: Grid, columns: list[pa.ChunkedArray]) -> ndarray | None:
     """The columns as a boolean matrix, if they hold only marks and no missing values."""
-    import pyarrow as pa
-
     options = grid.source.options
     if not columns or options.scales is not None or options.kind == "table" or options.objects:
         return None
@@ -236,7 +240,7 @@ def _says_no(column: Column) -> bool:
     return not all(MARKS[text.casefold()] for text in Profile("", column.counts).labels)
 
 
-def _object_names(grid: Grid, cells: Any) -> pd.Index:
+def _object_names(grid: Grid, cells: pa.ChunkedArray) -> pd.Index:
     names = tidied(cells).to_pandas()
     if names.hasnans or names.str.startswith("'").any():
         return pd.Index([grid.name(name) or str(row) for row, name in enumerate(names.fillna(""))])

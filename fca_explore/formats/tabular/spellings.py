@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
 import numpy as np
 import pandas as pd
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from fca_explore.scaling.column_scale import MONTHS
 
@@ -41,7 +42,7 @@ def _pattern(decimal: str) -> str:
     return rf"[-+]?(?:(?:{whole}(?:{point}\d*)?|{point}\d+)(?:[eE][-+]?\d+)?|(?i:inf(?:inity)?))"
 
 
-def _matching(texts: pd.Series, pattern: str) -> Any:
+def _matching(texts: pd.Series, pattern: str) -> np.ndarray:
     return texts.str.fullmatch(pattern).to_numpy(np.bool_)
 
 
@@ -104,9 +105,6 @@ def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | Non
 
 def dates(texts: pd.Series, dayfirst: bool | None) -> pd.Series:
     """Each text's date and time on the local clock, or NaT."""
-    import pyarrow as pa
-    import pyarrow.compute as pc
-
     found = pd.Series(pd.NaT, texts.index, "datetime64[us]")
     for pattern in _DATES:
         these = texts[_matching(texts, pattern + _TIME)]
