@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -52,14 +53,12 @@ def _on_cluster[T](client: Client, tasks: list[Delayed], absorb: Absorb[T], tick
     futures = client.compute(tasks)[::-1]
     try:
         while futures:
-            try:
-                result = futures[-1].result(timeout=None if futures[-1].done() else _POLL_SECONDS)
-            except TimeoutError:
-                if futures[-1].status == "error":
-                    futures[-1].result()
-            else:
+            # Only the wait may time out: a fetch that is cut short breaks the client's next one.
+            with suppress(TimeoutError):
+                futures[-1].exception(timeout=_POLL_SECONDS)
+            if futures[-1].done():
+                absorb(futures[-1].result())
                 futures.pop().release()
-                absorb(result)
             tick()
     finally:
         client.cancel(futures)
