@@ -42,7 +42,8 @@ class _Handler(ContentHandler):
         if len(self.path) > MAX_NESTING:
             message = f"elements are nested deeper than the limit of {MAX_NESTING}."
             raise self.source.beyond_limit(message, self.line())
-        self.n_contexts += self.path == _CONTEXT
+        if self.path == _CONTEXT:
+            self.n_contexts += 1
         inside = self._inside()
         if inside == _ATTRIBUTE:
             key = attrs.get("Identifier", "").strip()

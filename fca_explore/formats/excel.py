@@ -28,6 +28,10 @@ def _rows(sheet: Any) -> Iterator[list[str]]:
     return (trimmed([label(value) for value in row]) for row in sheet.iter_rows(values_only=True))
 
 
+def _holds_table(sheet: Any) -> bool:
+    return any(len(row) - row.count("") > 1 for row in islice(_rows(sheet), _GLANCE_ROWS))
+
+
 def _choose(source: Source, sheets: list[Any]) -> Any:
     """The sheet asked for, or else the first visible one that holds a table."""
     wanted, titles = source.options.sheet, [sheet.title for sheet in sheets]
@@ -40,19 +44,11 @@ def _choose(source: Source, sheets: list[Any]) -> Any:
     sheets = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
     if len(sheets) == 1:
         return sheets[0]
-    sizes = []
-    for sheet in sheets:
-        filled = [len(row) - row.count("") for row in islice(_rows(sheet), _GLANCE_ROWS)]
-        sizes.append(sum(count for count in filled if count > 1))
-    chosen = next((place for place, size in enumerate(sizes) if size), 0)
-    others = [
-        s.title for s, size in zip(sheets, sizes, strict=True) if size and s is not sheets[chosen]
-    ]
-    if others:
-        source.note(
-            f"the sheet {sheets[chosen].title!r} was read. For another pass sheet={others[0]!r}."
-        )
-    return sheets[chosen]
+    tables = [sheet for sheet in sheets if _holds_table(sheet)] or sheets[:1]
+    if len(tables) > 1:
+        chosen, other = tables[0].title, tables[1].title
+        source.note(f"the sheet {chosen!r} was read. For another pass sheet={other!r}.")
+    return tables[0]
 
 
 class _Refusal(Exception):

@@ -46,9 +46,7 @@ def _context(content: catalogue.Content, source: Source) -> ContextData:
 def read(source: Any, format: str | None, options: ReadOptions) -> ContextData:
     check_options(options)
     file = Source.open(source, options)
-    format = (
-        catalogue.detect(file) if format is None else catalogue.named(format, catalogue.READERS)
-    )
-    context = _context(catalogue.READERS[format](file), file)
+    name = catalogue.detect(file) if format is None else catalogue.named(format, catalogue.READERS)
+    context = _context(catalogue.READERS[name](file), file)
     file.warn(stacklevel=3)
     return context

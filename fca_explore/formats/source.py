@@ -163,10 +163,8 @@ class Source:
             raise self.expected(f"the number of {kind}", line)
         limit = MAX_OBJECTS if kind == "objects" else MAX_ATTRIBUTES
         if len(text) > 20 or int(text) > limit:
-            message = (
-                f"it declares {text[:20]} {kind}, and the limit is {limit:,}. Check the count."
-            )
-            raise self.beyond_limit(message, line)
+            message = f"it declares {text[:20]} {kind}, and the limit is {limit:,}."
+            raise self.beyond_limit(f"{message} Check the count.", line)
         return int(text)
 
     def crosses(self, lines: Collection[int], width: int, yes: str, no: str) -> Incidence:

@@ -29,13 +29,16 @@ def _counted(codes: ndarray, values: pd.Index) -> Coded:
     if codes.itemsize == 1 and len(values) <= _COMPARED:  # far quicker than bincount
         counts = [np.count_nonzero(codes == code) for code in range(len(values))]
         return Coded(codes, values, np.array(counts, np.int64))
-    return Coded(
-        codes, values, np.bincount(np.add(codes, 1, dtype=np.intp), minlength=len(values) + 1)[1:]
-    )
+    with_missing = np.bincount(np.add(codes, 1, dtype=np.intp), minlength=len(values) + 1)
+    return Coded(codes, values, with_missing[1:])
 
 
 def _few(sample: ndarray) -> bool:
     return len(pd.unique(sample)) <= _SAMPLE // 2
+
+
+def is_text(kind: pa.DataType) -> bool:
+    return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
 def encode_texts(texts: pa.Array | pa.ChunkedArray) -> Coded:
@@ -101,7 +104,7 @@ def encode(cells: pd.Series) -> Coded:
         return _counted(cells.array.codes, values)  # type: ignore[attr-defined]
     if isinstance(cells.array, pd.arrays.ArrowExtensionArray):
         array = pa.array(cells.array)
-        if pa.types.is_string(array.type) or pa.types.is_large_string(array.type):
+        if is_text(array.type):
             return encode_texts(array)
         return encode(array.to_pandas())
     if dtype.kind == "O" and not isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype):

@@ -93,9 +93,8 @@ class Profile:
     @cached_property
     def _has_collections(self) -> bool:
         values = self.counts.index
-        return values.dtype == object and not set(map(type, values.tolist())).isdisjoint(
-            COLLECTIONS
-        )
+        types = set(map(type, values.tolist())) if values.dtype == object else set()
+        return not types.isdisjoint(COLLECTIONS)
 
     @cached_property
     def separator(self) -> str | None:
@@ -119,12 +118,8 @@ class Profile:
         if self.is_yes_no:
             return "yes/no"
         if self._categories and self.order is not None:
-            # pd.cut has made bins already.
-            return (
-                "nominal"
-                if isinstance(self._categories.categories, pd.IntervalIndex)
-                else "ordinal"
-            )
+            is_binned = isinstance(self._categories.categories, pd.IntervalIndex)  # by pd.cut
+            return "nominal" if is_binned else "ordinal"
         if is_naming(self.column) and n_values == n_cells > 2:
             return "ignore"
         if self.axis and not self._categories:

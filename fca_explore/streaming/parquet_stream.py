@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 from pyarrow.parquet import ParquetFile
 
-from fca_explore.scaling.column import Column
+from fca_explore.scaling.column import Column, is_text
 from fca_explore.scaling.tables import as_frame, has_names
 from fca_explore.streaming.stream import (
     Batch,
@@ -38,10 +38,6 @@ def _reading(file: Path) -> Iterator[None]:
 def is_parquet(file: Path) -> bool:
     with file.open("rb") as data:
         return data.read(4) == b"PAR1" or file.suffix.lower() in (".parquet", ".pq")
-
-
-def _is_text(kind: pa.DataType) -> bool:
-    return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
 @lru_cache(256)
@@ -110,7 +106,7 @@ class _ParquetPart:
             ParquetFile,
             self.path,
             metadata=metadata,
-            read_dictionary=[field.name for field in fields if _is_text(field.type)],
+            read_dictionary=[field.name for field in fields if is_text(field.type)],
             pre_buffer=False,
             buffer_size=_BUFFER_BYTES,
         )
