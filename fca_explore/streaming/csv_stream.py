@@ -60,6 +60,8 @@ def _row_end(data: bytes, separator: str) -> int:
     rows = re.compile(rb'(?:[^"\r\n]*+[\r\n]|%b(?:%b%b)*+[\r\n])*+' % (cell, sign, cell))
     # No quote is open after one that stands alone inside a cell, so reading may start there.
     closed = re.compile(rb'[^%b\r\n "]"(?!")' % sign).search(data, max(0, quote - _NEAR), last)
+    if not closed and data.count(b'"') == 2 * data.count(b'""'):  # only empty texts are quoted
+        return last
     stop = next(re.compile(rb"[\r\n]").finditer(data, quote)).end()
     for start in (closed.start(), 0) if closed else (0,):
         if (found := rows.match(data, start, stop)) and found.end() > start:
