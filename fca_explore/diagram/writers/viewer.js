@@ -3,6 +3,7 @@
 // options.wheel:   true to zoom on every wheel turn; otherwise only with Ctrl or a pinch,
 //                  so that a notebook still scrolls.
 // options.magnify: the most that fitting enlarges a small diagram.
+// biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function attachViewer(container, options = {}) {
   const NODES = ".fca-concept, .fca-unrealised";
   const magnify = options.magnify ?? 1.25;
@@ -59,7 +60,10 @@ function attachViewer(container, options = {}) {
   function readGraph() {
     const [up, down] = [new Map(), new Map()];
     const add = (map, from, to) => (map.get(from) ?? map.set(from, []).get(from)).push(to);
-    const link = (upper, lower) => (add(up, lower, upper), add(down, upper, lower));
+    const link = (upper, lower) => {
+      add(up, lower, upper);
+      add(down, upper, lower);
+    };
     for (const { dataset } of svg.querySelectorAll(".fca-edge")) link(dataset.upper, dataset.lower);
     for (const { dataset } of svg.querySelectorAll("[data-parents]")) {
       for (const upper of dataset.parents.split(" ")) link(upper, dataset.key);

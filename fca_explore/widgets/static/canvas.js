@@ -34,7 +34,7 @@ function render({ model, el }) {
   const viewer = attachViewer(stage);
   const zooms = { "+": () => viewer.zoom(1.3), "-": () => viewer.zoom(1 / 1.3), 0: () => viewer.fit() };
   const fill = () => (document.fullscreenElement ? document.exitFullscreen() : el.closest(".fca-app").requestFullscreen());
-  el.querySelectorAll("button").forEach((button, i) => (button.onclick = zooms["+-0"[i]] ?? fill));
+  for (const [i, button] of el.querySelectorAll("button").entries()) button.onclick = zooms["+-0"[i]] ?? fill;
   let picture = null;
   let gliding = null;
   let settling = 0;
@@ -85,7 +85,10 @@ function render({ model, el }) {
   const travelled = (event) => pressed && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) >= 4;
   stage.addEventListener("pointermove", (event) => {
     if (!drag || !event.buttons || !(drag.moved || travelled(event))) return;
-    if (!drag.moved) (gliding?.finish(), stage.setPointerCapture(event.pointerId));
+    if (!drag.moved) {
+      gliding?.finish();
+      stage.setPointerCapture(event.pointerId);
+    }
     drag.moved = true;
     let { x, y } = pointAt(event);
     // Python has the last word; this only keeps the preview between parents and children.

@@ -2,8 +2,10 @@
 
 const NODE_SELECTOR = ".fca-concept, .fca-unrealised";
 const GLIDE_MS = 260;
+// biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 const MOST_ANIMATED = 300;
 
+// biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function readPicture(svg) {
   const nodes = new Map();
   for (const element of svg.querySelectorAll(NODE_SELECTOR)) {
@@ -62,6 +64,7 @@ function ghostsOf(before, after, heirs) {
 }
 
 // Animate from one picture to the next, which is already on the page. Returns how to cut it short.
+// biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function glide(before, after, heirs) {
   for (const [key, node] of after.nodes) {
     const start = placeNow(before, key) ?? placeNow(before, heirs[key]) ?? node;

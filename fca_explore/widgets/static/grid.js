@@ -16,7 +16,7 @@ function asSpreadsheet({ names: [objects, attributes], rows }) {
   // The apostrophe keeps a name from being run as a formula; pasting it back removes it.
   const cell = (name) => `"${name.replace(/^'*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
   const lines = objects.map((name, i) => [cell(name), ...[...rows[i]].map((mark) => (mark === "1" ? "x" : ""))]);
-  return [["", ...attributes.map(cell)], ...lines].map((line) => line.join("\t") + "\n").join("");
+  return [["", ...attributes.map(cell)], ...lines].map((line) => `${line.join("\t")}\n`).join("");
 }
 
 function render({ model, el }) {
@@ -54,12 +54,12 @@ function render({ model, el }) {
     const adder = (row, title) => make("th", row, { textContent: "+", className: "fca-add", title, ariaLabel: title });
     const [head, body] = [table.createTHead().insertRow(), table.createTBody()];
     make("th", head);
-    names[1].forEach((name) => label(head, name, "col"));
+    for (const name of names[1]) label(head, name, "col");
     adder(head, "Add an attribute");
     for (const object of names[0]) {
       const row = make("tr", body);
       label(row, object, "row");
-      names[1].forEach((attribute) => make("td", row, { title: `${object}: ${attribute}` }));
+      for (const attribute of names[1]) make("td", row, { title: `${object}: ${attribute}` });
     }
     adder(make("tr", body), "Add an object");
     moveTo(cursor, focused);
@@ -74,20 +74,20 @@ function render({ model, el }) {
     const flags = (sets) => names.map((side, axis) => side.map(Set.prototype.has, new Set(sets[axis])));
     const [chosen, lit] = [flags(now.chosen), flags(now.lit)];
     const rows = [...table.rows];
-    names.forEach((side, axis) =>
-      side.forEach((_, i) => {
+    for (const [axis, side] of names.entries()) {
+      for (const i of side.keys()) {
         const cell = axis ? rows[0].cells[i + 1] : rows[i + 1].cells[0];
         cell.ariaSelected = chosen[axis][i];
         cell.classList.toggle("fca-derived", lit[axis][i]);
-      }),
-    );
-    now.rows.forEach((marks, i) =>
-      [...marks].forEach((mark, j) => {
+      }
+    }
+    for (const [i, marks] of now.rows.entries()) {
+      for (const [j, mark] of [...marks].entries()) {
         const [cell, text] = [rows[i + 1].cells[j + 1], mark === "1" ? "×" : ""];
         if (cell.textContent !== text) cell.textContent = text;
         cell.classList.toggle("fca-rectangle", lit[0][i] && lit[1][j]);
-      }),
-    );
+      }
+    }
   }
 
   function rename(axis, name) {

@@ -1,9 +1,11 @@
 // The front end of panel.Messenger.
 
+// biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function act(model, action, ...values) {
   model.send({ action, values });
 }
 
+// biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function initialize({ model }) {
   model.on("msg:custom", (message, buffers) => {
     if (!message.download) return;
@@ -14,6 +16,7 @@ function initialize({ model }) {
 }
 
 // Keys that a widget has used must not also move or edit the notebook's cells.
+// biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function keepKeys(element) {
   element.dataset.lmSuppressShortcuts = "true";
   // The browser's own undo would rewrite the last box that was typed in.

@@ -3,16 +3,18 @@
 // Changing only what differs is quick, and leaves scrolling as it is.
 function patch(old, fresh) {
   const [before, after] = [[...old.childNodes], [...fresh.childNodes]];
-  after.forEach((node, i) => {
+  for (const [i, node] of after.entries()) {
     const own = before[i];
-    if (!own) return old.append(node);
-    if (own.isEqualNode(node)) return;
-    if (own.nodeName !== node.nodeName || !node.attributes) return own.replaceWith(node);
-    for (const name of own.getAttributeNames()) if (!node.hasAttribute(name)) own.removeAttribute(name);
-    for (const { name, value } of node.attributes) if (own.getAttribute(name) !== value) own.setAttribute(name, value);
-    patch(own, node);
-  });
-  before.slice(after.length).forEach((node) => node.remove());
+    if (own?.isEqualNode(node)) continue;
+    if (!own) old.append(node);
+    else if (own.nodeName !== node.nodeName || !node.attributes) own.replaceWith(node);
+    else {
+      for (const name of own.getAttributeNames()) if (!node.hasAttribute(name)) own.removeAttribute(name);
+      for (const { name, value } of node.attributes) if (own.getAttribute(name) !== value) own.setAttribute(name, value);
+      patch(own, node);
+    }
+  }
+  for (const node of before.slice(after.length)) node.remove();
 }
 
 function render({ model, el }) {
