@@ -1,18 +1,15 @@
 """The checker for the course's exercises: ``from fca_explore.course import check``."""
 
-from typing import Any
-
 from fca_explore.core.names import unknown
-from fca_explore.course import lessons_1_to_3, lessons_4_to_6, lessons_7_to_9
+from fca_explore.course.exercises import MARKERS
 from fca_explore.course.marking import MistakeError, Verdict
 
 __all__ = ["EXERCISES", "Verdict", "check"]
 
-_MARKERS = lessons_1_to_3.MARKERS | lessons_4_to_6.MARKERS | lessons_7_to_9.MARKERS
-EXERCISES = tuple(_MARKERS)
+EXERCISES = tuple(MARKERS)
 
 
-def check(exercise: str, answer: Any) -> Verdict:
+def check(exercise: str, answer: object) -> Verdict:
     """Mark an answer. A wrong one gets a reason, not the solution; ``...`` is no answer yet.
 
     >>> check("1.1", {"needs water", "can move"})
@@ -20,12 +17,12 @@ def check(exercise: str, answer: Any) -> Verdict:
     >>> check("1.1", ...).correct
     False
     """
-    if str(exercise) not in _MARKERS:
+    if str(exercise) not in MARKERS:
         raise unknown("exercise", exercise, EXERCISES)
     parts = answer if isinstance(answer, tuple | list | set) else [answer]
     if answer is None or any(part is ... for part in parts):
         return Verdict("open", "Put your answer in place of the three dots, and run the cell.")
     try:
-        return Verdict("correct", _MARKERS[str(exercise)](answer))
+        return Verdict("correct", MARKERS[str(exercise)](answer))
     except MistakeError as mistake:
         return Verdict("wrong", str(mistake))

@@ -4,10 +4,9 @@ A marker takes an answer. It raises ``MistakeError`` with the reason, or returns
 right answer. It works the answer out from the data, which it loads afresh.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
-from math import isfinite
 from numbers import Real
 from typing import Any, Literal
 
@@ -17,8 +16,6 @@ from fca_explore.api.context import Context
 from fca_explore.core.names import unknown
 from fca_explore.core.wording import plural
 from fca_explore.datasets import load
-
-Marker = Callable[[Any], str]
 
 _LOOKS = {
     "open": ("Not answered yet.", "#888888"),
@@ -65,31 +62,33 @@ def need(condition: object, reason: str) -> None:
         raise MistakeError(reason)
 
 
-def listed(answer: Any, form: str) -> list[Any]:
-    need(isinstance(answer, Iterable) and not isinstance(answer, str), f"Give {form}.")
+def listed(answer: object, form: str) -> list[Any]:
+    if not isinstance(answer, Iterable) or isinstance(answer, str):
+        raise MistakeError(f"Give {form}.")
     return list(answer)
 
 
-def pair(answer: Any, form: str) -> Sequence[Any]:
-    need(isinstance(answer, tuple | list) and len(answer) == 2, f"Give a pair: {form}.")
+def pair(answer: object, form: str) -> Sequence[object]:
+    if not isinstance(answer, tuple | list) or len(answer) != 2:
+        raise MistakeError(f"Give a pair: {form}.")
     return answer
 
 
-def names(answer: Any, kind: str, known: Sequence[str], others: Sequence[str] = ()) -> list[str]:
+def names(answer: object, kind: str, known: Sequence[str], others: Sequence[str] = ()) -> list[str]:
     """One name or several, in the order of ``known``. ``others`` are those of the wrong kind."""
     given = [answer] if isinstance(answer, str) else listed(answer, f"a set of {kind}s")
     need(all(isinstance(name, str) for name in given), f"Give the {kind}s by name, in quotes.")
-    for name in sorted(set(given) - set(known)):
+    if (name := min(set(given) - set(known), default=None)) is not None:
         need(name not in others, f"{name!r} is no {kind}. This part of the answer takes {kind}s.")
         raise MistakeError(str(unknown(kind, name, known)))
     return [name for name in known if name in given]
 
 
-def attributes(answer: Any, context: Context) -> list[str]:
+def attributes(answer: object, context: Context) -> list[str]:
     return names(answer, "attribute", context.attributes, context.objects)
 
 
-def objects(answer: Any, context: Context) -> list[str]:
+def objects(answer: object, context: Context) -> list[str]:
     return names(answer, "object", context.objects, context.attributes)
 
 
@@ -107,36 +106,41 @@ def need_all(given: Iterable[str], right: Iterable[str], kind: str, hint: str) -
 
 def need_crosses(context: Context, rows: Iterable[str], columns: Sequence[str]) -> None:
     for row in rows:
-        for gap in outside(columns, context.intension([row])):
-            raise MistakeError(f"Look at the row of {row!r}: it has no cross at {gap!r}.")
+        if found := outside(columns, context.intension([row])):
+            raise MistakeError(f"Look at the row of {row!r}: it has no cross at {found[0]!r}.")
 
 
-def number(answer: Any) -> float:
-    is_number = isinstance(answer, Real) and not isinstance(answer, bool)
-    need(is_number and abs(answer) < 1e18 and isfinite(answer), "Give a number, without quotes.")
-    return float(answer)
+def number(answer: object) -> float:
+    if (
+        isinstance(answer, Real)
+        and not isinstance(answer, bool)
+        and answer < 1e18
+        and -answer < 1e18
+    ):
+        return float(answer)
+    raise MistakeError("Give a number, without quotes.")
 
 
-def fraction(answer: Any) -> float:
+def fraction(answer: object) -> float:
     value = number(answer)
     need(0 <= value <= 1, "Give a fraction between 0 and 1: 12.5 % is 0.125.")
     return value
 
 
-def whole_percent(answer: Any) -> float:
+def whole_percent(answer: object) -> float:
     value = fraction(answer)
     need(abs(value - round(value, 2)) < 1e-9, "Give a whole percent, such as 0.12.")
     return round(value, 2)
 
 
-def need_count(answer: Any, right: int, slips: dict[int, str], hint: str) -> None:
+def need_count(answer: object, right: int, slips: dict[int, str], hint: str) -> None:
     """``slips`` explains the numbers that known mistakes lead to."""
     value = number(answer)
     need(value.is_integer(), "This is a count, so give a whole number.")
     need(value == right, slips.get(int(value), hint))
 
 
-def need_share(answer: Any, right: float, slips: dict[float, str], hint: str) -> None:
+def need_share(answer: object, right: float, slips: dict[float, str], hint: str) -> None:
     value = fraction(answer)
     if abs(value - right) > _TOLERANCE:
         for slip, reason in slips.items():
