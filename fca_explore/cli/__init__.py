@@ -5,9 +5,9 @@ import sys
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
 
 import fca_explore as fca
+from fca_explore.cli import workspace
 from fca_explore.core.names import unknown
 from fca_explore.core.threshold import short_minsupp
 
@@ -27,7 +27,7 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--scales", help="one scale for all columns, such as nominal")
 
 
-def _reading_options(arguments: argparse.Namespace) -> dict[str, Any]:
+def _reading_options(arguments: argparse.Namespace) -> dict[str, str]:
     given = {name: getattr(arguments, name) for name in ("format", "kind", "scales")}
     return {name: value for name, value in given.items() if value is not None}
 
@@ -42,7 +42,9 @@ def _existing(file: Path) -> Path:
     raise unknown("file or data set", str(file), [*fca.datasets.names(), *beside])
 
 
-def _drawable(data: fca.Context | fca.Lattice, minsupp: Any, mincount: Any) -> fca.Lattice:
+def _drawable(
+    data: fca.Context | fca.Lattice, minsupp: float | None, mincount: int | None
+) -> fca.Lattice:
     most, lattice = fca.Diagram.MAX_CONCEPTS, data
     if isinstance(data, fca.Context):
         with suppress(fca.LimitError):
@@ -76,8 +78,6 @@ def _open(words: list[str]) -> int:
         parser.add_argument(f"--{option}", help=argparse.SUPPRESS)
     arguments, for_jupyter = parser.parse_known_args(words)
     for_jupyter += [f"--{o}={v}" for o in _JUPYTER_OPTIONS if (v := getattr(arguments, o))]
-    from fca_explore.cli import workspace  # nbformat is slow to load, and draw does not need it
-
     folder, file = arguments.dir.expanduser().resolve(), arguments.file
     if file is None:
         workspace.copy_course(folder)
@@ -131,8 +131,6 @@ def _course(words: list[str]) -> int:
     parser.add_argument("dir", type=Path)
     parser.add_argument("--solutions", action="store_true", help="copy the solutions too")
     arguments = parser.parse_args(words)
-    from fca_explore.cli import workspace
-
     copied, kept = workspace.copy_course(arguments.dir.expanduser(), arguments.solutions)
     print(f"{arguments.dir}: {copied} files copied, {kept} already there and left alone.")
     return 0

@@ -6,11 +6,11 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
-from typing import Any
 
-import nbformat
-from nbformat.sign import NotebookNotary
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
+# nbformat is slow to load, and the draw command does not need it.
+lazy import nbformat
+lazy from nbformat.sign import NotebookNotary
+lazy from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import fca_explore as fca
 from fca_explore.core import bundled
@@ -43,7 +43,7 @@ def copy_course(folder: Path, solutions: bool = False) -> tuple[int, int]:
     return created.count(True), created.count(False)
 
 
-def notebook_for(file: Path, options: dict[str, Any], folder: Path) -> Path:
+def notebook_for(file: Path, options: dict[str, str], folder: Path) -> Path:
     """The notebook that explores ``file``: the one made earlier, or a new one."""
     fca.read(file, **options)  # a file that cannot be read is better reported here
     arguments = ", ".join([repr(str(file)), *(f"{k}={v!r}" for k, v in options.items())])
@@ -53,13 +53,13 @@ def notebook_for(file: Path, options: dict[str, Any], folder: Path) -> Path:
         metadata={"kernelspec": _KERNEL, "fca_explore": {"opens": arguments}},
     )
     for number in count(1):
-        path = folder / f"{file.stem}{f'-{number}' * (number > 1)}.ipynb"
+        path = folder / (f"{file.stem}-{number}.ipynb" if number > 1 else f"{file.stem}.ipynb")
         if _create(path, nbformat.writes(notebook).encode()) or _opens(path) == arguments:
             break
     return path
 
 
-def _opens(path: Path) -> Any:
+def _opens(path: Path) -> str | None:
     try:
         return nbformat.read(path, as_version=4).metadata.get("fca_explore", {}).get("opens")
     except ValueError, OSError, AttributeError, nbformat.ValidationError:
@@ -68,8 +68,9 @@ def _opens(path: Path) -> Any:
 
 def open_in_jupyterlab(notebook: Path, options: list[str]) -> int:
     """Run JupyterLab until the user stops it."""
-    as_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    command = [sys.executable, "-m", "jupyterlab", notebook.name, *["--allow-root"] * as_root]
+    command = [sys.executable, "-m", "jupyterlab", notebook.name]
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        command.append("--allow-root")
     with subprocess.Popen([*command, *options], cwd=notebook.parent) as lab:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # JupyterLab hears it, and asks first
         signal.signal(signal.SIGTERM, lambda *_: lab.terminate())
