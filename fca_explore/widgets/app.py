@@ -1,20 +1,22 @@
-"""What all our widgets share: the stylesheet, a line for errors, and a still picture."""
+"""What all our widgets share: the stylesheet, a line for errors, a still picture, a file bar."""
 
 import traceback
 import warnings
 from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from pathlib import Path
+from typing import Protocol
 
 import ipywidgets as widgets
-from IPython.display import display
+from IPython.display import DisplayHandle, display
 
+from fca_explore.core.markup import join
 from fca_explore.core.progress import reporting_to
-from fca_explore.widgets.assets import asset
-from fca_explore.widgets.canvas import Canvas
-from fca_explore.widgets.markup import error, note
-from fca_explore.widgets.panel import Handler, Panel
+from fca_explore.widgets.markup import button, error, note
+from fca_explore.widgets.panel import Canvas, Handler, Panel, asset
+
+type Report = Callable[[str], None]
 
 
 class _Notice(Panel):
@@ -43,7 +45,7 @@ class App(widgets.VBox):
     def __init__(self) -> None:
         super().__init__(_dom_classes=["fca-app"])
         self.notice = _Notice(_dom_classes=["fca-notice"])
-        self._still_handle: Any = None
+        self._still_handle: DisplayHandle | None = None
         self._quiet = False
 
     def redraw(self) -> None:
@@ -58,11 +60,11 @@ class App(widgets.VBox):
         finally:
             self._quiet = before
 
-    def guarded(self, handler: Handler, report: Callable[[str], None] | None = None) -> Handler:
+    def guarded(self, handler: Handler, report: Report | None = None) -> Handler:
         """Wrap a control's handler, so that progress and errors show, and ``redraw`` follows."""
         say = report or self._show_error
 
-        def run(*values: Any) -> None:
+        def run(*values: object) -> None:
             if self._quiet:
                 return
             self._show_error("")
@@ -73,7 +75,7 @@ class App(widgets.VBox):
 
         return run
 
-    def _attempt(self, job: Handler, *values: Any) -> str:
+    def _attempt(self, job: Handler, *values: object) -> str:
         """Run a job, and return what went wrong, if anything."""
         try:
             with reporting_to(self._show_progress), warnings.catch_warnings(record=True) as doubts:
@@ -91,9 +93,14 @@ class App(widgets.VBox):
     def handlers(self, **handlers: Handler) -> dict[str, Handler]:
         return {action: self.guarded(handler) for action, handler in handlers.items()}
 
-    def watch(self, control: widgets.Widget, handler: Handler, **options: Any) -> None:
+    def panel(self, classes: str = "", **handlers: Handler) -> Panel:
+        return Panel(self.handlers(**handlers), _dom_classes=classes.split())
+
+    def watch(
+        self, control: widgets.Widget, handler: Handler, report: Report | None = None
+    ) -> None:
         """Call ``handler`` with the control's value whenever the user changes it."""
-        guarded = self.guarded(handler, **options)
+        guarded = self.guarded(handler, report)
         control.observe(lambda _: guarded(control.value), "value")
 
     def _show_error(self, text: str) -> None:
@@ -122,10 +129,12 @@ class App(widgets.VBox):
         self._still_handle = display(self._still_bundle(), raw=True, display_id=True)
 
 
-class UndoableApp(App):
-    """An app whose ``_state`` can ``travel`` through its history."""
+class Undoable(Protocol):
+    def travel(self, offset: int) -> None: ...
 
-    _state: Any
+
+class UndoableApp[State: Undoable](App):
+    _state: State
 
     def undo(self) -> None:
         """Take back the last change."""
@@ -136,3 +145,40 @@ class UndoableApp(App):
         """Make the last undone change again."""
         self._state.travel(1)
         self.redraw()
+
+
+class FileBar:
+    """Saving replaces a file that it did not write itself only on a second press."""
+
+    def __init__(
+        self,
+        app: App,
+        name: str,
+        hint: str,
+        save: Callable[[Path], object],
+        open: Callable[[Path], object],
+    ) -> None:
+        self._save = save
+        self._ours: set[Path] = set()
+        self._warned: Path | None = None
+        self.name = widgets.Text(name, placeholder="file name", tooltip=hint)
+        self.name.add_class("fca-file").layout.width = "170px"
+        self.buttons = app.panel("fca-tight", save=self.save, open=lambda: open(self._path()))
+        self.buttons.html = join(button("Save", "save", title=hint), button("Open", "open"))
+        self.widget = box(self.name, self.buttons, classes="fca-tight")
+
+    def _path(self) -> Path:
+        if not self.name.value.strip():
+            raise ValueError("Type the file's name first.")
+        return Path(self.name.value.strip()).expanduser().resolve()
+
+    def save(self) -> None:
+        path = self._path()
+        warned, self._warned = self._warned, None
+        if path.exists() and path not in self._ours and path != warned:
+            self._warned = path
+            raise ValueError(
+                f"{path.name} exists. Press Save again to replace it, or type another name."
+            )
+        self._save(path)
+        self._ours.add(path)

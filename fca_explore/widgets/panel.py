@@ -1,25 +1,30 @@
-"""HTML written in Python whose buttons call back. One widget serves a list of any length."""
+"""Widgets whose front end sends actions to Python: panels of HTML, and the live line diagram."""
 
 from collections.abc import Callable
-from typing import Any
+from pathlib import Path
 
 import traitlets
 from anywidget import AnyWidget
 
-from fca_explore.widgets.assets import asset
+from fca_explore.api.diagram import Diagram
+from fca_explore.widgets.markup import note
 
-Handler = Callable[..., object]
+type Handler = Callable[..., object]
+
+
+def asset(name: str) -> str:
+    return (Path(__file__).parent / "static" / name).read_text("utf-8")
 
 
 class Messenger(AnyWidget):
     """A widget whose front end sends actions, each with its arguments, to handlers."""
 
-    def __init__(self, handlers: dict[str, Handler] | None = None, **traits: Any) -> None:
+    def __init__(self, handlers: dict[str, Handler] | None = None, **traits: object) -> None:
         super().__init__(**traits)
         self._handlers = handlers or {}
         self.on_msg(lambda _, message, __: self.act(message["action"], *message["values"]))
 
-    def act(self, action: str, *values: Any) -> None:
+    def act(self, action: str, *values: object) -> None:
         """Do what the front end's ``action`` does."""
         if action in self._handlers:
             self._handlers[action](*values)
@@ -38,3 +43,36 @@ class Panel(Messenger):
 
     _esm = asset("messenger.js") + asset("panel.js")
     html = traitlets.Unicode().tag(sync=True)
+
+
+class Canvas(Messenger):
+    """Shows a ``Diagram``, in which nodes glide, appear and fade.
+
+    Its actions are ``choose(key or None)``, ``open(key)`` on a double click or Enter,
+    ``choose_arrow(upper, lower)``, ``move(key, x, y)``, and ``settled()`` once the picture has
+    rested. Nodes can be dragged only if there is a handler for ``move``.
+    """
+
+    _esm = Diagram.script() + "".join(map(asset, ("messenger.js", "glide.js", "canvas.js")))
+    svg = traitlets.Unicode().tag(sync=True)
+    heirs = traitlets.Dict().tag(sync=True)
+    """For a node that only one of the last two pictures has, the node that stands for it."""
+    chosen = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    """The keys of the nodes to ring."""
+    chosen_arrow = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    movable = traitlets.Bool().tag(sync=True)
+    serial = traitlets.Int().tag(sync=True)
+    """Counts the pictures shown, so that even an equal one puts a dragged node back."""
+
+    def __init__(self, handlers: dict[str, Handler]) -> None:
+        super().__init__(handlers, movable="move" in handlers)
+        self.diagram: Diagram | None = None
+
+    def show(self, diagram: Diagram, heirs: dict[str, str] | None = None, words: str = "") -> None:
+        """Show a diagram, unless it is there already. Any ``words`` stand in its place."""
+        if diagram is not self.diagram:
+            with self.hold_sync():
+                self.heirs = heirs or {}
+                self.svg = note(words) if words else diagram.to_svg()
+                self.serial += 1
+            self.diagram = diagram

@@ -96,7 +96,7 @@ def test_tick_select_zoom_and_undo(notebook):
     expect(nodes(notebook)).to_have_count(32)
 
     node(notebook, "gill spacing: close").click()
-    expect(page.locator(".fca-details")).to_contain_text("6,824 objects, 81.08 %")
+    expect(page.locator(".fca-details")).to_contain_text("6,824 objects, 81.08%")
     expect(page.locator(".fca-details tbody tr")).to_have_count(30)
     press(notebook, "Zoom in on these objects")
     expect(page.locator(".fca-status")).to_contain_text("6,824 objects")

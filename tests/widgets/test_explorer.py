@@ -7,8 +7,8 @@ import pytest
 
 import fca_explore as fca
 from fca_explore.widgets.explorer import lattices
+from fca_explore.widgets.explorer.bars import remark, summary
 from fca_explore.widgets.explorer.stops import STEPS
-from fca_explore.widgets.explorer.wording import remark, summary
 
 from explorers import afresh, rebuilt, tab
 from strategies import named
@@ -121,7 +121,7 @@ def test_empty_states_are_explained(ex):
     assert remark(ex._state) == "No object is selected."
     ex.where, ex.attributes = "", []
     assert "no attribute" in remark(ex._state)
-    assert "reaches 33 %" in remark(fca.explore(named(np.eye(3)), 0.6)._state)
+    assert "reaches 33%" in remark(fca.explore(named(np.eye(3)), 0.6)._state)
 
 
 def test_observers_see_the_new_lattice_once(ex):
@@ -140,7 +140,7 @@ def test_choose_zoom_undo_and_redo(ex, mushroom):
     concept = ex.lattice.concept("gill spacing: close")
     ex._canvas.act("choose", ex.diagram.keys[concept.index])
     assert (ex.concept, len(ex.rows)) == (concept, 6824)
-    assert "6,824 objects, 81.08 %" in tab(ex, "Concept").content.html
+    assert "6,824 objects, 81.08%" in tab(ex, "Concept").content.html
     tab(ex, "Concept").content.act("zoom")
     assert (ex.having, ex.lattice.n_objects) == (("gill spacing: close",), 6824)
     assert ex.lattice == afresh(mushroom, ex)

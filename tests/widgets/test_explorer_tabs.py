@@ -16,7 +16,7 @@ def ex(mushroom):
 def test_errors_show_in_the_widget(ex):
     diagram, select = ex.diagram, tab(ex, "Select")
     select.condition.value = "habitta == 'woods'"
-    assert "Did you mean &#x27;habitat&#x27;" in select.hint.html
+    assert "Did you mean &#39;habitat&#39;" in select.hint.html
     assert (ex.diagram, select.condition.value) == (diagram, "habitta == 'woods'")
     ex._sliders.typed.value = 150
     assert "from 0 to 100" in ex.notice.html
@@ -100,7 +100,7 @@ def test_the_code_rebuilds_the_picture(mushroom, view, minsupp):
     )
     ex.attributes = ["odor", "gill size", "ring number: one", "habitat", "population"]
     if view != "classes":
-        tab(ex, "Style").widget.act("style", "color", repr("class: poisonous"))
+        tab(ex, "Style").widget.act("colour", "share with class: poisonous")
     ex.tidy()
     assert ex.notice.html == ""
     assert rebuilt(ex, mushroom=mushroom).to_svg() == ex.diagram.to_svg()
@@ -144,7 +144,7 @@ def test_the_rule_table_goes_below_the_drawn_top(ex):
 
 def test_the_words_match_the_picture(ex):
     ex.where = "habitat == 'wods'"
-    assert "Did you mean &#x27;woods&#x27;?" in ex._canvas.svg
+    assert "Did you mean &#39;woods&#39;?" in ex._canvas.svg
     ex.where, ex.view = "habitat == 'woods'", "classes"
     assert "the 32 concepts before, in 12 classes; 30 more are new" in ex._footer.status.html
 

@@ -5,8 +5,7 @@ from hypothesis import strategies as st
 
 import fca_explore as fca
 from fca_explore.widgets.steps.next_closure import NextClosureStory
-from fca_explore.widgets.steps.projection import ProjectionStory
-from fca_explore.widgets.steps.projection_trace import TRAVERSALS, ProjectionTrace
+from fca_explore.widgets.steps.projection import TRAVERSALS, ProjectionStory, ProjectionTrace
 from fca_explore.widgets.steps.story import Letters
 from fca_explore.widgets.steps.titanic import TitanicStory
 

@@ -1,5 +1,6 @@
 """Changes to a cross table. Each gives a new context. Axis 0 is the objects, 1 the attributes."""
 
+import csv
 import io
 from collections.abc import Sequence
 from itertools import count, islice
@@ -11,7 +12,7 @@ from fca_explore.api.context import Context
 from fca_explore.api.reading import read_context
 from fca_explore.core.errors import LimitError
 from fca_explore.core.names import unknown
-from fca_explore.widgets.editor.clipboard import as_crosses, pasted_cells
+from fca_explore.core.values import MARKS, are_marks, tidy
 
 KINDS = ("object", "attribute")
 MAX_CELLS = 50_000
@@ -82,6 +83,23 @@ def renamed(context: Context, axis: int, start: int, new: Sequence[str]) -> Cont
 def removed(context: Context, axis: int, gone: Sequence[str]) -> Context:
     marks = np.delete(crosses(context), [place(context, axis, name) for name in gone], axis)
     return _with(context, marks, axis, [n for n in names(context, axis) if n not in gone])
+
+
+def pasted_cells(text: str) -> list[list[str]]:
+    """Rows of equal length, from text with tabs between the cells."""
+    try:
+        rows = [[*map(tidy, row)] for row in csv.reader(io.StringIO(text, None), "excel-tab")]
+    except csv.Error as error:
+        raise ValueError(f"The pasted text is not a table: {error}.") from None
+    width = max([1, *map(len, rows)])
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
+def as_crosses(cells: list[list[str]]) -> ndarray | None:
+    """The crosses, if every cell is empty or a yes/no mark."""
+    if not are_marks({cell for row in cells for cell in row}):
+        return None
+    return np.array([[MARKS.get(cell.casefold(), False) for cell in row] for row in cells])
 
 
 def pasted(context: Context, text: str, row: int, column: int) -> Context:

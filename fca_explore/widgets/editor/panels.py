@@ -1,11 +1,23 @@
 """The editor's texts: its buttons, the derivations of the choice, and the implications."""
 
+from markupsafe import Markup
+
 from fca_explore.api.diagram import Diagram
+from fca_explore.core.markup import join
 from fca_explore.core.wording import plural
 from fca_explore.widgets.editor.edits import KINDS
 from fca_explore.widgets.editor.state import DRAWN_WHOLE, MAX_CONCEPTS, EditorState
-from fca_explore.widgets.markup import Markup, button, join, note, tag, toggle
-from fca_explore.widgets.notation import implication, words
+from fca_explore.widgets.markup import (
+    aside,
+    button,
+    chips,
+    div,
+    implication,
+    listing,
+    note,
+    tag,
+    toggle,
+)
 
 _HELP = (
     "Click a cell to set or clear its cross. Click names, a concept or an implication to see what "
@@ -45,24 +57,23 @@ def derivation(state: EditorState) -> Markup:
             ("A″", "all objects with those", extent),
         ]
     return join(
-        tag("p", tag("b", sign), " ", tag("span", meaning, class_="fca-note"), " ", words(names))
-        for sign, meaning, names in lines
+        t"<p><b>{sign}</b> {aside(meaning)} {chips(names)}</p>" for sign, meaning, names in lines
     )
 
 
-def status(state: EditorState, listing: bool) -> Markup:
+def status(state: EditorState, listed: bool) -> Markup:
     if state.lattice is None:
         size, drawable = f"More than {MAX_CONCEPTS:,} concepts or implications", False
     else:
         size = plural(len(state.lattice), "concept")
         drawable = DRAWN_WHOLE < len(state.lattice) <= Diagram.MAX_CONCEPTS
     drawn = state.diagram.lattice
-    cut = f"; the top {len(drawn):,} are drawn" * (drawn is not state.lattice)
+    cut = "" if drawn is state.lattice else f"; the top {len(drawn):,} are drawn"
     return join(
         tag("span", tag("b", size), cut, role="status"),
         drawable and toggle("Draw all", "draw_all", None, state.draw_all),
         button("Tidy", "tidy", title="Lay the diagram out afresh"),
-        toggle("Implications", "listing", None, listing, title="Show or hide them"),
+        toggle("Implications", "listing", None, listed, title="Show or hide them"),
     )
 
 
@@ -77,7 +88,7 @@ def implications(state: EditorState, most: int) -> Markup:
             "tr",
             tag("td", implication(rule.premise, rule.conclusion, width)),
             tag("td", rule.count, class_="fca-number"),
-            class_="fca-void " * (not rule.count) + "fca-new" * state.is_new(rule),
+            class_=("" if rule.count else "fca-void ") + ("fca-new" if state.is_new(rule) else ""),
             aria_selected=str(rule.premise == chosen).lower(),
             data_action="rule",
             data_value=i,
@@ -86,7 +97,6 @@ def implications(state: EditorState, most: int) -> Markup:
         for i, rule in enumerate(shown)
     )
     title = tag("th", plural(len(basis), "implication"), title="The canonical basis")
-    head = tag("tr", title, tag("th", "objects", class_="fca-number"))
+    head = title, tag("th", "objects", class_="fca-number")
     more = len(basis) > most and button(f"Show more of the {len(basis):,}", "more")
-    table = tag("table", tag("thead", head), tag("tbody", rows))
-    return tag("div", table, more, class_="fca-scroll")
+    return div("fca-scroll", listing(head, rows), more)

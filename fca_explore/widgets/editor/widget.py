@@ -2,25 +2,22 @@
 
 import os
 from pathlib import Path
-from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
 import traitlets
+from traitlets.utils.bunch import Bunch
 
 from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context
 from fca_explore.api.rules import Rules
-from fca_explore.widgets.app import UndoableApp, box, show_if
-from fca_explore.widgets.canvas import Canvas
+from fca_explore.widgets.app import FileBar, UndoableApp, box, show_if
 from fca_explore.widgets.editor import edits, panels
-from fca_explore.widgets.editor.grid import CrossGrid
 from fca_explore.widgets.editor.state import EditorState
-from fca_explore.widgets.files import FileBar
 from fca_explore.widgets.markup import note
-from fca_explore.widgets.panel import Panel
+from fca_explore.widgets.panel import Canvas, Messenger, asset
 
 _PAGE = 40
 _BLANK = (4, 4)
@@ -28,7 +25,37 @@ _PASTE_HINT = "Paste cells from a spreadsheet here, with names in the first row 
 _SAVE_HINT = "The ending sets the format: .cxt, .cex, .csv, .tsv, .json, .xlsx or .tex"
 
 
-class ContextEditor(UndoableApp):
+class CrossGrid(Messenger):
+    """Changes its cells in place, so that quick clicks and the keyboard's focus are never lost.
+
+    Its actions are ``toggle(object, attribute)``, ``pick(axis, name)``, ``rename(axis, old, new)``,
+    ``remove(axis, name)``, ``add(axis)``, ``paste(text, row, column)`` and ``clear()``.
+    """
+
+    _esm = asset("messenger.js") + asset("grid.js")
+    _css = asset("editor.css")
+    table = traitlets.Dict().tag(sync=True)
+    """By axis, the ``names``, the ``chosen`` and the ``lit`` ones; and ``rows`` of 0 and 1."""
+
+    def show(self, state: EditorState) -> None:
+        context, choice = state.context, state.choice
+        chosen: list[tuple[str, ...]] = [(), ()]
+        if choice and not choice.is_concept:
+            chosen[choice.axis] = choice.names
+        self.table = {
+            "names": [context.objects, context.attributes],
+            "rows": [
+                (row.view("u1") + ord("0")).tobytes().decode() for row in edits.crosses(context)
+            ],
+            "chosen": chosen,
+            "lit": state.rectangle,
+        }
+
+    def start_renaming(self, axis: int, name: str) -> None:
+        self.send({"rename": [axis, name]})
+
+
+class ContextEditor(UndoableApp[EditorState]):
     """A cross table with its lattice and implications; see ``edit``.
 
     Attributes:
@@ -40,8 +67,7 @@ class ContextEditor(UndoableApp):
     def __init__(self, context: Context, file: str = "context.cxt", listing: bool = True) -> None:
         super().__init__()
         self.add_class("fca-editor")
-        state = EditorState(context)
-        self._state: EditorState = state
+        self._state = state = EditorState(context)
         self._most, self._pasting, self._listing = _PAGE, False, listing
         self._saved: tuple[Context, str] | None = None
         self._grid = CrossGrid(
@@ -58,27 +84,22 @@ class ContextEditor(UndoableApp):
         self._canvas = Canvas(
             self.handlers(choose=self._choose, move=state.move) | {"settled": self.refresh_still}
         )
-        self._tools = Panel(
-            self.handlers(
-                undo=lambda: state.travel(-1),
-                redo=lambda: state.travel(1),
-                add=self._add,
-                rename=self._rename,
-                remove=self._remove,
-                pasting=self._toggle_pasting,
-            ),
-            _dom_classes=["fca-row"],
+        self._tools = self.panel(
+            "fca-row",
+            undo=lambda: state.travel(-1),
+            redo=lambda: state.travel(1),
+            add=self._add,
+            rename=self._rename,
+            remove=self._remove,
+            pasting=self._toggle_pasting,
         )
-        self._rules = Panel(
-            self.handlers(rule=self._choose_rule, more=self._more), _dom_classes=["fca-basis"]
+        self._rules = self.panel("fca-basis", rule=self._choose_rule, more=self._more)
+        self._status = self.panel(
+            "fca-row fca-size", tidy=state.tidy, draw_all=state.toggle_draw_all, listing=self._list
         )
-        self._status = Panel(
-            self.handlers(tidy=state.tidy, draw_all=state.toggle_draw_all, listing=self._list),
-            _dom_classes=["fca-row", "fca-size"],
-        )
-        self._derivation = Panel(_dom_classes=["fca-derivation"])
+        self._derivation = self.panel("fca-derivation")
         self._files = FileBar(self, file, _SAVE_HINT, self._save, self._open)
-        self._saved_note = Panel(_dom_classes=["fca-grow"])
+        self._saved_note = self.panel("fca-grow")
         self._pasted = widgets.Textarea(placeholder=_PASTE_HINT, _dom_classes=["fca-pasted"])
         self.watch(self._pasted, self._paste_box)
         self.children = [
@@ -117,7 +138,7 @@ class ContextEditor(UndoableApp):
         self.redraw()
 
     @traitlets.validate("context")
-    def _assign(self, proposal: Any) -> Context:
+    def _assign(self, proposal: Bunch) -> Context:
         if proposal["value"] is not self._state.context:
             self._state.change(as_context(proposal["value"]))
             self._show()
@@ -202,7 +223,7 @@ class ContextEditor(UndoableApp):
         return repr(self._state.context).replace("Context", "ContextEditor", 1)
 
 
-def edit(data: Any = None, *, implications: bool = True) -> ContextEditor:
+def edit(data: object = None, *, implications: bool = True) -> ContextEditor:
     """A cross table to edit, whose lattice and implications change with each click.
 
     Args:

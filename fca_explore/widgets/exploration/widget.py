@@ -3,19 +3,16 @@
 import os
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import traitlets
 
 from fca_explore.api.exploration import Exploration
+from fca_explore.core.markup import join
 from fca_explore.core.wording import plural
-from fca_explore.widgets.app import App, box
-from fca_explore.widgets.assets import asset
-from fca_explore.widgets.canvas import Canvas
+from fca_explore.widgets.app import App, FileBar, box
 from fca_explore.widgets.exploration import panels
-from fca_explore.widgets.files import FileBar
-from fca_explore.widgets.markup import join, note, tag, toggle
-from fca_explore.widgets.panel import Messenger, Panel
+from fca_explore.widgets.markup import div, note, toggle
+from fca_explore.widgets.panel import Canvas, Messenger, asset
 
 _DRAWN = 150
 _SAVE_HINT = "Save now, and after every later answer"
@@ -47,13 +44,12 @@ class ExplorationWidget(App):
                 "refute": self.guarded(self._refute, self._say),
             }
         )
-        self._tools = Panel(
-            self.handlers(
-                undo=lambda: self.exploration.undo(), redo=lambda: self.exploration.redo()
-            ),
-            _dom_classes=["fca-row", "fca-grow"],
+        self._tools = self.panel(
+            "fca-row fca-grow",
+            undo=lambda: self.exploration.undo(),
+            redo=lambda: self.exploration.redo(),
         )
-        self._known = Panel(self.handlers(tab=self._show_tab), _dom_classes=["fca-known"])
+        self._known = self.panel("fca-known", tab=self._show_tab)
         self._canvas = Canvas(self.handlers(move=self._move) | {"settled": self.refresh_still})
         name = str(exploration.path or "exploration.json")
         self._files = FileBar(self, _short(name), _SAVE_HINT, self._save, self._open)
@@ -141,7 +137,7 @@ class ExplorationWidget(App):
             self._canvas.show(diagram)
         drawn = diagram.lattice
         cut = bool(drawn.mincount) and note(f"Only the top {len(drawn):,} concepts are drawn.")
-        self._known.html = join(tag("div", tabs, cut, class_="fca-row"), listing)
+        self._known.html = join(div("fca-row", tabs, cut), listing)
 
     def __repr__(self) -> str:
         return repr(self.exploration).replace("Exploration", "ExplorationWidget", 1)
@@ -153,7 +149,7 @@ def _short(path: str) -> str:
 
 
 def ask_expert(
-    start: Any, background: Iterable[Any] = (), path: str | os.PathLike[str] | None = None
+    start: object, background: Iterable[object] = (), path: str | os.PathLike[str] | None = None
 ) -> ExplorationWidget:
     """Attribute exploration with you as the expert: accept each implication, or refute it.
 

@@ -3,12 +3,12 @@ exact, and mined only where it is not."""
 
 from collections import OrderedDict
 from dataclasses import dataclass
-from typing import Any
 
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
+from fca_explore.api.scan import Scan
 from fca_explore.core.errors import LimitError
-from fca_explore.widgets.explorer.settings import Restriction
+from fca_explore.widgets.explorer.settings import Explorable, Restriction
 
 TOP = 100
 _MOST_CONCEPTS = 2_000_000
@@ -24,22 +24,30 @@ class _Entry:
     """What is known under one restriction."""
 
     lattice: Lattice | None = None
-    data: Any = None
+    data: Explorable | None = None
     too_many_at: float = -1.0
     top: tuple[int, Lattice] | None = None
 
 
+def _with_objects(data: Explorable) -> Context | Scan:
+    assert isinstance(data, Context | Scan)
+    return data
+
+
+def n_objects(data: Explorable) -> int:
+    return data.n_objects if isinstance(data, Lattice) else _with_objects(data).shape[0]
+
+
 class Lattices:
-    def __init__(self, data: Any, lattice: Lattice | None = None) -> None:
-        self._whole = _Entry(data if isinstance(data, Lattice) else lattice, data)
+    def __init__(self, data: Explorable, lattice: Lattice | None = None) -> None:
+        self._whole = _Entry(data if isinstance(data, Lattice) else lattice)
         self._entries: OrderedDict[Restriction, _Entry] = OrderedDict()
-        self._can_mine = not isinstance(data, Lattice)
+        self._data = data
         # Counting more than this many concepts would make the slider lag.
-        n_objects = data.n_objects if isinstance(data, Lattice) else data.shape[0]
         self.limit = min(
             _MOST_CONCEPTS,
             _MOST_INTENT_BITS // max(1, len(data.attributes)),
-            max(_MOST_EXTENT_BITS // max(1, n_objects), 10 * _OVERVIEW),
+            max(_MOST_EXTENT_BITS // max(1, n_objects(data)), 10 * _OVERVIEW),
         )
 
     def _entry(self, restriction: Restriction) -> _Entry:
@@ -50,14 +58,21 @@ class Lattices:
             self._entries.popitem(last=False)
         return entry
 
-    def data(self, restriction: Restriction) -> Any:
+    def data(self, restriction: Restriction) -> Explorable:
         """The restricted context or scan or, without objects, the lowest exact iceberg."""
-        if not self._can_mine:
-            return self.at(restriction, self.floor(restriction))
+        if isinstance(self._data, Lattice):
+            lowest = self.at(restriction, self.floor(restriction))
+            assert lowest is not None
+            return lowest
+        if restriction.origin is None:
+            return self._data
         entry = self._entry(restriction)
-        if entry.data is None and restriction.origin is not None:
+        if entry.data is None:
             entry.data = restriction.last_step(self.data(restriction.origin))
         return entry.data
+
+    def mine(self, restriction: Restriction, minsupp: float, most: int | None = None) -> Lattice:
+        return _with_objects(self.data(restriction)).lattice(minsupp, max_concepts=most)
 
     def at(self, restriction: Restriction, minsupp: float) -> Lattice | None:
         """The iceberg, or None if it has more than ``limit`` concepts."""
@@ -65,8 +80,7 @@ class Lattices:
         lattice = self._derived(restriction, minsupp)
         if lattice is None and minsupp > entry.too_many_at:
             try:
-                lattice = self.data(restriction).lattice(minsupp, max_concepts=self.limit)
-                entry.lattice = lattice
+                lattice = entry.lattice = self.mine(restriction, minsupp, self.limit)
             except LimitError:
                 entry.too_many_at = minsupp
         return lattice
@@ -76,24 +90,27 @@ class Lattices:
         if entry.lattice is not None and entry.lattice.minsupp <= minsupp:
             return entry.lattice.iceberg(minsupp)
         if origin is None:
-            return None if self._can_mine else self._whole.data.iceberg(minsupp)
+            return self._data.iceberg(minsupp) if isinstance(self._data, Lattice) else None
         if restriction.attributes is not None:
             if (parent := self._derived(origin, minsupp)) is None:
                 return None
             entry.lattice = restriction.last_step(parent)
-        elif self._can_mine and not self._is_exact(restriction, minsupp):
-            return None
+        elif (whole := self._whole.lattice) is not None and self._is_exact(
+            whole, restriction, minsupp
+        ):
+            entry.lattice = restriction.last_step(whole, minsupp=minsupp)
         else:
-            entry.lattice = restriction.last_step(self._whole.lattice, minsupp=minsupp)
+            return None
         # Its origin would be whichever lattice happened to be at hand, so it goes without.
         return entry.lattice.iceberg(minsupp)
 
-    def _is_exact(self, selection: Restriction, minsupp: float) -> bool:
+    def _is_exact(self, whole: Lattice, selection: Restriction, minsupp: float) -> bool:
         """Whether the unrestricted lattice at hand has all that is frequent in the selection."""
-        whole = self._whole.lattice
-        if whole is None or whole.context is None:
-            return False
-        return bool(minsupp * self.data(selection).shape[0] >= whole.mincount)
+        if whole.context is None:
+            return (
+                whole is self._data
+            )  # with nothing to mine, select itself refuses what is inexact
+        return minsupp * n_objects(self.data(selection)) >= whole.mincount
 
     def top(self, restriction: Restriction, size: int) -> Lattice:
         """The largest iceberg of at most ``size`` concepts that the data can give."""
@@ -106,7 +123,7 @@ class Lattices:
 
     def overview(self, restriction: Restriction) -> Lattice:
         """An iceberg that reaches as low as is quick: on large data, the one at hand."""
-        data, held = self._whole.data, self._entry(restriction).lattice
+        data, held = self._data, self._entry(restriction).lattice
         if isinstance(data, Context) and restriction.origin is None:
             return self.top(restriction, _OVERVIEW)
         quick = isinstance(data, Context) and data.n_crosses <= _QUICK_CROSSES
@@ -114,8 +131,7 @@ class Lattices:
 
     def floor(self, restriction: Restriction) -> float:
         """The lowest minsupp that can be shown: above 0 only for an iceberg without objects."""
-        if self._can_mine:
+        if not isinstance(whole := self._data, Lattice):
             return 0.0
-        whole = self._whole.data
         size = whole.concept(restriction.having).count if len(whole) else 0
         return min(1.0, whole.mincount / size) if restriction.having and size else whole.minsupp

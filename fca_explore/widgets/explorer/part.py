@@ -1,12 +1,10 @@
 """What the explorer's bars and tabs have in common."""
 
-from typing import Any
-
 import ipywidgets as widgets
 
 from fca_explore.widgets.app import App
 from fca_explore.widgets.explorer.state import ExplorerState
-from fca_explore.widgets.panel import Handler, Panel
+from fca_explore.widgets.panel import Handler
 
 
 class Part:
@@ -16,13 +14,14 @@ class Part:
 
     def __init__(self, app: App, state: ExplorerState) -> None:
         self.app, self.state = app, state
+        self.build()
+
+    def build(self) -> None:
+        raise NotImplementedError
 
     def show(self) -> None:
         raise NotImplementedError
 
-    def panel(self, classes: str = "", **handlers: Handler) -> Panel:
-        return Panel(self.app.handlers(**handlers), _dom_classes=classes.split())
-
-    def setter(self, name: str, convert: Any = None) -> Handler:
+    def setter(self, name: str, convert: Handler | None = None) -> Handler:
         """A handler that changes one setting."""
-        return lambda value: self.state.change(**{name: convert(value) if convert else value})
+        return lambda value: self.state.change(None, **{name: convert(value) if convert else value})

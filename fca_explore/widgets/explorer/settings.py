@@ -1,9 +1,45 @@
 """Everything that the user has chosen, as one immutable value."""
 
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Hashable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Protocol, Self, runtime_checkable
 
-VIEWS = ("line", "nested", "classes", "neighbourhood")
+import pandas as pd
+
+from fca_explore.api.lattice import Lattice
+from fca_explore.core.names import OneOrMore
+
+
+@runtime_checkable
+class Explorable(Protocol):
+    """What the explorer needs of a Context, a Scan and a Lattice alike."""
+
+    @property
+    def attributes(self) -> tuple[str, ...]: ...
+    @property
+    def columns(self) -> dict[str, tuple[str, ...]]: ...
+    @property
+    def attribute_counts(self) -> pd.Series: ...
+    def largest_iceberg(self, max_concepts: int) -> Lattice: ...
+    def project(self, attributes: OneOrMore) -> Self: ...
+    def select(self, where: str | None = None, *, having: OneOrMore | None = None) -> Self: ...
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """``options`` go to ``draw``, which ``needs`` these attributes even if they are dropped."""
+
+    label: str = "plain"
+    options: frozendict[str, str] = frozendict()
+    needs: tuple[str, ...] = ()
+
+
+def colourings(attributes: Iterable[str]) -> Iterator[Colouring]:
+    """Every colouring on offer, given the attributes whose shares can be counted."""
+    yield Colouring()
+    yield Colouring("by support", frozendict(color="support"))
+    for name in attributes:
+        yield Colouring(f"share with {name}", frozendict(color=name), needs=(name,))
 
 
 @dataclass(frozen=True)
@@ -25,7 +61,7 @@ class Restriction:
             return replace(self, attributes=None)
         return Restriction() if self.selects else None
 
-    def last_step(self, subject: Any, **threshold: float) -> Any:
+    def last_step[Data: Explorable](self, subject: Data, **threshold: float) -> Data:
         """Apply the last step to a context, lattice or scan."""
         if self.attributes is not None:
             return subject.project(self.attributes)
@@ -36,7 +72,7 @@ class Restriction:
 class Settings:
     """``data`` is a Context, a Scan, or a Lattice without objects; ``recipe`` is its code."""
 
-    data: Any
+    data: Explorable
     recipe: str
     minsupp: float
     minconf: float | None = 0.95
@@ -47,14 +83,15 @@ class Settings:
     inner: float | tuple[str, ...] | None = None
     centre: tuple[str, ...] = ()
     draw_all: bool = False
-    rescaled: dict[str, str] = field(default_factory=dict)
-    style: dict[str, Any] = field(default_factory=dict)
-    pinned: dict[str, Any] = field(default_factory=dict)
+    rescaled: frozendict[str, str] = frozendict()
+    style: frozendict[str, str | bool | None] = frozendict()
+    colouring: Colouring = Colouring()
+    pinned: frozendict[Hashable, dict[str, tuple[float, float]]] = frozendict()
 
     @property
     def restriction(self) -> Restriction:
         return Restriction(self.where, self.having, self.attributes)
 
-    def differs(self, name: str, value: Any) -> bool:
+    def differs(self, name: str, value: object) -> bool:
         own = getattr(self, name)
         return own is not value if name == "data" else own != value

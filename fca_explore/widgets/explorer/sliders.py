@@ -5,12 +5,13 @@ from decimal import Decimal
 
 import ipywidgets as widgets
 import numpy as np
+from markupsafe import Markup
 
-from fca_explore.widgets.app import App, box
+from fca_explore.core.wording import percent
+from fca_explore.widgets.app import box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.stops import STEPS, nearest_step
-from fca_explore.widgets.markup import Markup, percent, tag
+from fca_explore.widgets.markup import tag
 
 _READABLE = 100
 
@@ -34,7 +35,8 @@ def _sparkline(supports: np.ndarray, known_from: float) -> Markup:
     for step, (minsupp, count) in enumerate(zip(STEPS, counts.tolist(), strict=True)):
         known = minsupp >= known_from
         height = max(math.log1p(count) / tallest, 0.05) if known else 1
-        title = f"{percent(minsupp)}: {count if known else f'at least {len(supports):,}'} concepts"
+        size = count if known else f"at least {len(supports):,}"
+        title = f"{percent(minsupp, 2, trim=True)}: {size} concepts"
         look = "fca-readable" if known and 1 < count <= _READABLE else None
         place = {"x": step - 0.4, "width": 0.8, "y": f"{1 - height:.2f}", "height": f"{height:.2f}"}
         bar = tag(
@@ -53,8 +55,7 @@ def _sparkline(supports: np.ndarray, known_from: float) -> Markup:
 
 
 class Sliders(Part):
-    def __init__(self, app: App, state: ExplorerState) -> None:
-        super().__init__(app, state)
+    def build(self) -> None:
         self.support = widgets.IntSlider(
             max=len(STEPS) - 1,
             readout=False,
@@ -67,7 +68,7 @@ class Sliders(Part):
             readout=False, tooltip="Minimum confidence", _dom_classes=["fca-minconf"]
         )
         self.typed_confidence = widgets.FloatText(95, tooltip="Minimum confidence, in per cent")
-        self.plot = self.panel(go=lambda step: self._slide(int(step)))
+        self.plot = self.app.panel(go=lambda step: self._slide(int(step)))
         self._plotted: object = None
         track = box(self.plot, self.support, classes="fca-track")
         label = widgets.Label
@@ -78,12 +79,14 @@ class Sliders(Part):
             box(*confidence, classes="fca-tight fca-confidence"),
             classes="fca-bar",
         )
-        app.watch(self.support, self._slide)
-        app.watch(self.typed, self.setter("minsupp", share))
-        app.watch(self.confidence, self.setter("minconf", share))
-        app.watch(self.typed_confidence, self.setter("minconf", share))
+        self.app.watch(self.support, self._slide)
+        self.app.watch(self.typed, self.setter("minsupp", share))
+        self.app.watch(self.confidence, self.setter("minconf", share))
+        self.app.watch(self.typed_confidence, self.setter("minconf", share))
         last = self.typed_confidence
-        app.watch(self.arrows, self.setter("minconf", lambda on: share(last.value) if on else None))
+        self.app.watch(
+            self.arrows, self.setter("minconf", lambda on: share(last.value) if on else None)
+        )
 
     def _slide(self, step: int) -> None:
         state = self.state

@@ -1,26 +1,28 @@
 """The explorer without a screen: its settings, their history, and the picture that they give."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
 from typing import Any
 
 from fca_explore.api.concept import Concept
+from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
 from fca_explore.core.conditions import without_quoted
 from fca_explore.core.names import unknown
 from fca_explore.core.threshold import fraction
-from fca_explore.widgets.explorer import picture
-from fca_explore.widgets.explorer import stops as steps
 from fca_explore.widgets.explorer.lattices import Lattices
-from fca_explore.widgets.explorer.settings import VIEWS, Restriction, Settings
+from fca_explore.widgets.explorer.settings import Colouring, Explorable, Restriction, Settings
+from fca_explore.widgets.explorer.stops import readable_minsupp
+from fca_explore.widgets.explorer.views import VIEWS, View, closure_in, heirs
 from fca_explore.widgets.history import History
 
 _SHOWN_AS_GIVEN = 100
 _DRAGGED = ("minsupp", "minconf", "inner")
 
 
-def _opening(data: Any, recipe: str, minsupp: Any) -> tuple[Settings, Lattices]:
+def _opening(data: Explorable, recipe: str, minsupp: float | None) -> tuple[Settings, Lattices]:
     lattice = data if isinstance(data, Lattice) else None
     if lattice is not None and lattice.context is not None:
         data, recipe = lattice.context, f"{recipe}.context"
@@ -28,15 +30,15 @@ def _opening(data: Any, recipe: str, minsupp: Any) -> tuple[Settings, Lattices]:
     if minsupp is None and lattice is not None:
         minsupp = min(lattice.minsupp, 1.0)
         if len(lattice) > _SHOWN_AS_GIVEN:
-            minsupp = steps.readable_minsupp(lattice, minsupp)
+            minsupp = readable_minsupp(lattice, minsupp)
     elif minsupp is None:
-        minsupp = steps.readable_minsupp(lattices.overview(whole), 0.0)
+        minsupp = readable_minsupp(lattices.overview(whole), 0.0)
     return Settings(data, recipe, float(fraction(minsupp, "minsupp"))), lattices
 
 
-def _checked(name: str, value: Any, data: Any) -> Any:
+def _checked(name: str, value: Any, data: Explorable) -> Any:
     """A setting in its one normal form, or an error."""
-    if name == "view" and value not in VIEWS:
+    if name == "view" and value not in tuple(VIEWS):
         raise unknown("view", value, VIEWS)
     if name == "where":
         if not isinstance(value, str | None):
@@ -56,7 +58,7 @@ def _checked(name: str, value: Any, data: Any) -> Any:
     return value
 
 
-def _named(data: Any, given: Any, columns: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
+def _named(data: Explorable, given: Any, columns: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
     """Attributes in the context's order; a column stands for all of its own."""
     attributes, chosen = set(data.attributes), set[str]()
     for name in map(str, [given] if isinstance(given, str | Real) else given):
@@ -74,16 +76,22 @@ def _named(data: Any, given: Any, columns: dict[str, tuple[str, ...]]) -> tuple[
 class ExplorerState:
     """Every change is all or nothing: after an error or an Interrupt, all is as it was."""
 
-    def __init__(self, data: Any, recipe: str, minsupp: Any = None, **settings: Any) -> None:
+    def __init__(
+        self, data: Explorable, recipe: str, minsupp: float | None = None, **settings: Any
+    ) -> None:
         """``data`` is a Context, Lattice or Scan, and ``recipe`` the code that gives it."""
         first, self.lattices = _opening(data, recipe, minsupp)
         checked = {name: _checked(name, value, first.data) for name, value in settings.items()}
         self.settings = replace(first, **checked)
-        self.picture = picture.draw(self.settings, self.lattices, None)
+        self.picture = self.view.draw(self.settings, self.lattices, None)
         self.history = History(self.settings)
         self.heirs: dict[str, str] = {}
         self.rule: Rule | None = None
         self._chosen: tuple[str, ...] | None = None
+
+    @property
+    def view(self) -> View:
+        return VIEWS[self.settings.view]
 
     def change(self, gesture: str | None = None, **changes: Any) -> None:
         """Set some settings. Changes in a row with the same ``gesture`` undo as one."""
@@ -100,16 +108,17 @@ class ExplorerState:
         old, before = self.settings, self.picture.diagram
         lattices = lattices or (self.lattices if new.data is old.data else Lattices(new.data))
         geometry = [(s.recipe, s.style.get("layout"), s.style.get("height")) for s in (old, new)]
-        pins = new.pinned.get(picture.pin_group(new), {})
-        unpinned = picture.pin_group(old) == picture.pin_group(new) and before.pinned.keys() - pins
+        view = VIEWS[new.view]
+        pins = new.pinned.get(group := view.geometry(new), {})
+        unpinned = self.view.geometry(old) == group and before.pinned.keys() - pins
         afresh = tidy or unpinned or geometry[0] != geometry[1]
-        drawn = picture.draw(new, lattices, None if afresh else before)
+        drawn = view.draw(new, lattices, None if afresh else before)
         restricted = (old.restriction, old.view) != (new.restriction, new.view)
-        heirs = picture.heirs(before, drawn.diagram) if restricted and new.data is old.data else {}
-        self.settings, self.lattices, self.picture, self.heirs = new, lattices, drawn, heirs
+        found = heirs(before, drawn.diagram) if restricted and new.data is old.data else {}
+        self.settings, self.lattices, self.picture, self.heirs = new, lattices, drawn, found
         self.rule = None
 
-    def open(self, data: Any, recipe: str) -> None:
+    def open(self, data: Explorable, recipe: str) -> None:
         """Start over with other data. Undo goes back to the old."""
         settings, lattices = _opening(data, recipe, None)
         self._show(replace(settings, minconf=self.settings.minconf), lattices, tidy=True)
@@ -119,25 +128,23 @@ class ExplorerState:
     def rescale(self, column: str, scale: str) -> None:
         """Give a column another scale. Settings that name its old attributes let go of them."""
         old = self.settings
+        assert isinstance(old.data, Context)
         data = old.data.rescale({column: scale})
         known, new = set(data.attributes), data.columns.get(column, ())
 
-        def kept(names: Any) -> list[str]:
+        def kept(names: Iterable[str]) -> list[str]:
             return [name for name in names if name in known]
 
         own = old.data.columns.get(column, ())
         if own and old.attributes is not None and set(own).isdisjoint(old.attributes):
             new = ()  # the column stays projected away
-        style = dict(old.style)
-        if style.get("color") not in (None, "support", *known):
-            del style["color"]
         self.change(
             data=data,
             rescaled=old.rescaled | {column: scale},
             attributes=None if old.attributes is None else [*kept(old.attributes), *new],
             having=kept(old.having),
             inner=kept(old.inner) if isinstance(old.inner, tuple) else old.inner,
-            style=style,
+            colouring=old.colouring if known.issuperset(old.colouring.needs) else Colouring(),
         )
 
     def travel(self, offset: int) -> None:
@@ -148,7 +155,7 @@ class ExplorerState:
 
     def move(self, key: str, x: float, y: float) -> None:
         """Pin a node, as near to (x, y) as its parents and children allow."""
-        moved, group = self.picture.diagram.move(key, x, y), picture.pin_group(self.settings)
+        moved, group = self.picture.diagram.move(key, x, y), self.view.geometry(self.settings)
         self.settings = replace(self.settings, pinned=self.settings.pinned | {group: moved.pinned})
         arguments = self.picture.arguments | {"pinned": moved.pinned}
         self.picture, self.heirs = replace(self.picture, diagram=moved, arguments=arguments), {}
@@ -156,7 +163,7 @@ class ExplorerState:
 
     def tidy(self) -> None:
         """Let go of the pinned nodes, and lay the diagram out afresh."""
-        self._show(replace(self.settings, pinned={}), tidy=True)
+        self._show(replace(self.settings, pinned=frozendict()), tidy=True)
         self.history.push(self.settings, "tidy")
 
     def choose(self, concept: Concept | None) -> None:
@@ -166,7 +173,7 @@ class ExplorerState:
     def concept(self) -> Concept | None:
         """The chosen concept or, in a later picture, the one that stands for it."""
         lattice = self.picture.diagram.lattice
-        return None if self._chosen is None else picture.closure_in(lattice, self._chosen)
+        return None if self._chosen is None else closure_in(lattice, self._chosen)
 
     def arrow(self, upper: Concept, lower: Concept) -> Rule | None:
         """The rule of the arrow between two drawn concepts, if there is one."""

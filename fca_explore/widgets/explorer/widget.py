@@ -3,10 +3,10 @@
 import os
 import sys
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 import traitlets
+from traitlets.utils.bunch import Bunch
 
 from fca_explore import datasets
 from fca_explore.api.concept import Concept
@@ -14,19 +14,19 @@ from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context, read
 from fca_explore.api.rule import Rule
-from fca_explore.core.names import unknown
+from fca_explore.core.names import OneOrMore, unknown
 from fca_explore.core.threshold import Threshold
 from fca_explore.widgets.app import UndoableApp, box
-from fca_explore.widgets.canvas import Canvas
-from fca_explore.widgets.explorer.breadcrumb import Breadcrumb
-from fca_explore.widgets.explorer.code import as_code
-from fca_explore.widgets.explorer.footer import Footer
-from fca_explore.widgets.explorer.picture import closure_in
-from fca_explore.widgets.explorer.side import Side
+from fca_explore.widgets.explorer.bars import Breadcrumb, Footer, remark, summary
+from fca_explore.widgets.explorer.lattices import n_objects
+from fca_explore.widgets.explorer.settings import Explorable
 from fca_explore.widgets.explorer.sliders import Sliders
 from fca_explore.widgets.explorer.state import ExplorerState
+from fca_explore.widgets.explorer.tabs import Side
 from fca_explore.widgets.explorer.tabs.data import example_recipe
-from fca_explore.widgets.explorer.wording import remark, summary
+from fca_explore.widgets.explorer.tabs.export import as_code
+from fca_explore.widgets.explorer.views import closure_in
+from fca_explore.widgets.panel import Canvas
 
 _TRAITS = ("minsupp", "minconf", "attributes", "where", "having", "view", "inner")
 _FIRST_EXAMPLE = "living_beings"
@@ -40,7 +40,7 @@ class _Setting(traitlets.Any):
     allow_none = False  # or None would bypass the validator
 
 
-class Explorer(UndoableApp):
+class Explorer(UndoableApp[ExplorerState]):
     """Sliders and pickers around a live diagram; see ``explore``.
 
     Attributes:
@@ -63,7 +63,7 @@ class Explorer(UndoableApp):
 
     def __init__(self, state: ExplorerState, tab: str | None = None) -> None:
         super().__init__()
-        self._state: ExplorerState = state
+        self._state = state
         self._canvas = Canvas(
             self.handlers(
                 choose=self._choose,
@@ -91,7 +91,7 @@ class Explorer(UndoableApp):
         state = self._state
         if state.picture.lattice is not None:
             return state.picture.lattice
-        return state.lattices.data(state.settings.restriction).lattice(state.settings.minsupp)
+        return state.lattices.mine(state.settings.restriction, state.settings.minsupp)
 
     @property
     def diagram(self) -> Diagram:
@@ -118,7 +118,7 @@ class Explorer(UndoableApp):
         """The Python that rebuilds what is on the screen."""
         return as_code(self._state.settings, self._state.picture)
 
-    def choose(self, attributes: Any) -> None:
+    def choose(self, attributes: OneOrMore) -> None:
         """Choose the concept of these attributes, as a click on its node does."""
         self._state.choose(self.diagram.lattice.concept(attributes))
         self._side.open = "Concept"
@@ -129,16 +129,14 @@ class Explorer(UndoableApp):
         self._state.tidy()
         self.redraw()
 
-    def _setting(self, name: str) -> Any:
+    def _setting(self, name: str) -> object:
         value = getattr(self._state.settings, name)
-        return (
-            self._state.settings.data.attributes
-            if name == "attributes" and value is None
-            else value
-        )
+        if name == "attributes" and value is None:
+            return self._state.settings.data.attributes
+        return value
 
     @traitlets.validate(*_TRAITS)
-    def _apply(self, proposal: Any) -> Any:
+    def _apply(self, proposal: Bunch) -> object:
         name = proposal["trait"].name
         if proposal["value"] is self._setting(name):
             return proposal["value"]
@@ -165,7 +163,7 @@ class Explorer(UndoableApp):
     def _open(self, key: str) -> None:
         if key not in self.diagram:
             return
-        if self.view == "neighbourhood":
+        if self._state.view.walks:
             self._state.change(centre=self.diagram.concept(key).intent)
         else:
             self._state.zoom(self.diagram.concept(key))
@@ -204,14 +202,18 @@ class Explorer(UndoableApp):
         return f"<Explorer at minsupp={self.minsupp:g}: {summary(self._state).rstrip('.').lower()}>"
 
 
-def _recipe(data: Any, variables: dict[str, Any]) -> str:
+def _recipe(data: object, variables: dict[str, object]) -> str:
     """The caller's name for the data."""
     named = (name for name, value in variables.items() if value is data and name[0] != "_")
     return next(named, "data")
 
 
 def explore(
-    data: Any = None, minsupp: float | None = None, *, mincount: int | None = None, **traits: Any
+    data: object = None,
+    minsupp: float | None = None,
+    *,
+    mincount: int | None = None,
+    **traits: object,
 ) -> Explorer:
     """A live iceberg lattice with sliders, projection, selection, rules and export.
 
@@ -227,21 +229,20 @@ def explore(
     >>> ex.lattice
     <Lattice: 12 concepts at minsupp=0.7, 8,416 objects>
     """
-    for name in traits.keys() - set(_TRAITS):
+    if strange := sorted(traits.keys() - set(_TRAITS)):
         raise ValueError(
-            f"{unknown('option of explore', name, _TRAITS)} To choose scales, or how a file is "
-            "read, pass a context from Context.from_dataframe or read_context."
+            f"{unknown('option of explore', strange[0], _TRAITS)} To choose scales, or how a file "
+            "is read, pass a context from Context.from_dataframe or read_context."
         )
     recipe, tab = _recipe(data, dict(sys._getframe(1).f_locals)), None
     if data is None:
         data, recipe, tab = datasets.load(_FIRST_EXAMPLE), example_recipe(_FIRST_EXAMPLE), "Data"
     elif isinstance(data, str) and data in datasets.names() and not Path(data).exists():
-        data, recipe = datasets.load(data), example_recipe(data)
+        recipe, data = example_recipe(data), datasets.load(data)
     elif isinstance(data, str | os.PathLike):
-        data, recipe = read(data), f"fca.read({os.fspath(data)!r})"
-    elif not hasattr(data, "largest_iceberg"):
+        recipe, data = f"fca.read({os.fspath(data)!r})", read(data)
+    elif not isinstance(data, Explorable):
         data, recipe = as_context(data), f"fca.as_context({recipe})"
     if mincount is not None:
-        n_objects = data.n_objects if isinstance(data, Lattice) else data.shape[0]
-        minsupp = min(Threshold.parse(minsupp, mincount).minsupp(n_objects), 1)
+        minsupp = min(Threshold.parse(minsupp, mincount).minsupp(n_objects(data)), 1)
     return Explorer(ExplorerState(data, recipe, minsupp, **traits), tab)

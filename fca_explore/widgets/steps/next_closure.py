@@ -1,25 +1,13 @@
 """Next-Closure, one attempt at a time."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from fca_explore.api.context import Context
 from fca_explore.core.traces import Attempt
-from fca_explore.core.wording import plural
+from fca_explore.core.wording import listed, plural
 from fca_explore.widgets.markup import tag
-from fca_explore.widgets.steps.story import (
-    BLUE,
-    GREEN,
-    ORANGE,
-    RED,
-    UNSEEN,
-    Row,
-    StepTable,
-    Story,
-    StoryFrame,
-    followable,
-    frequent_attributes,
-)
+from fca_explore.widgets.steps.story import Hue, Row, StepTable, Story, StoryFrame, followable
 
 _OPEN, _FOUND, _CURRENT, _NEXT, _EARLY = "not found yet", "found", "A", "accepted", "rejected"
 
@@ -32,13 +20,18 @@ def _offenders(attempt: Attempt, order: Sequence[str]) -> list[str]:
 
 class NextClosureStory(Story):
     name = "Next-Closure"
-    palette: ClassVar = {_OPEN: UNSEEN, _FOUND: BLUE, _CURRENT: ORANGE, _NEXT: GREEN, _EARLY: RED}
+    palette: ClassVar = {
+        _OPEN: Hue.UNSEEN,
+        _FOUND: Hue.BLUE,
+        _CURRENT: Hue.ORANGE,
+        _NEXT: Hue.GREEN,
+        _EARLY: Hue.RED,
+    }
 
     def __init__(self, context: Context, minsupp: float | None, letters: bool = True) -> None:
         lattice = followable(context, minsupp)
-        self._order = frequent_attributes(lattice)
-        super().__init__(lattice, letters, self._order)
-        self._attempts = list(context.project(self._order).next_closure_trace(minsupp))
+        super().__init__(lattice, letters)
+        self._attempts = list(context.project(self.frequent).next_closure_trace(minsupp))
         self._index = {intent: i for i, intent in enumerate(lattice.intents)}
 
     def __len__(self) -> int:
@@ -74,26 +67,29 @@ class NextClosureStory(Story):
 
     def _working(self, attempt: Attempt) -> StepTable:
         """The three sets of an attempt, as rows of a cross table."""
-        offenders = _offenders(attempt, self._order)
+        offenders = _offenders(attempt, self.frequent)
 
-        def cells(name: str, held: Sequence[str]) -> list[Any]:
+        def cells(name: str, held: Sequence[str]) -> list[object]:
             looks = {attempt.attribute: "fca-tried"} | dict.fromkeys(offenders, "fca-offender")
-            return [name, *(m in held and tag("b", "×", class_=looks.get(m)) for m in self._order)]
+            return [
+                name,
+                *(m in held and tag("b", "×", class_=looks.get(m)) for m in self.frequent),
+            ]
 
         sets = {"A": attempt.current, "candidate": attempt.candidate, "closure": attempt.closure}
         rows = [Row(cells(name, held or ())) for name, held in sets.items()]
-        header = [tag("span", self.written.one(m), title=m) for m in self._order]
+        header = [tag("span", self.written.one(m), title=m) for m in self.frequent]
         return StepTable("", ["", *header], rows, "crosses")
 
     def _caption(self, attempt: Attempt) -> str:
         written = self.written
         if attempt.attribute is None:
-            dropped = len(self.lattice.attributes) - len(self._order)
+            dropped = len(self.lattice.attributes) - len(self.frequent)
+            left_out = f" {plural(dropped, 'infrequent attribute')} can be left out."
             return (
                 f"The closure of the empty set, {written(attempt.closure or ())}, comes first. "
                 "From each intent A, the attributes that it lacks are tried from the last one back."
-                + f" {plural(dropped, 'infrequent attribute')} can be left out."
-                * bool(dropped)
+                f"{left_out if dropped else ''}"
             )
         tried = written.one(attempt.attribute)
         start = f"Keep the part of A before {tried} and add {tried}: {written(attempt.candidate)}."
@@ -102,5 +98,5 @@ class NextClosureStory(Story):
         start += f" Its closure {written(attempt.closure)} adds"
         if attempt.accepted:
             return f"{start} nothing before {tried}, so it is the next intent."
-        early = ", ".join(map(written.one, _offenders(attempt, self._order)))
+        early = listed(map(written.one, _offenders(attempt, self.frequent)))
         return f"{start} {early} before {tried}, so its turn comes later."

@@ -1,42 +1,23 @@
 """A projection's traversal, which colours one concept after another by its class."""
 
+from collections.abc import Iterator
 from itertools import cycle
-from typing import Any
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from fca_explore.api.lattice import Lattice
+from fca_explore.core.markup import join
+from fca_explore.core.names import OneOrMore, unknown
 from fca_explore.core.wording import plural
-from fca_explore.widgets.markup import join, tag
-from fca_explore.widgets.steps.projection_trace import ProjectionTrace, Visit
-from fca_explore.widgets.steps.story import (
-    BLUE,
-    GREEN,
-    MAX_CONCEPTS,
-    ORANGE,
-    RED,
-    UNSEEN,
-    Row,
-    StepTable,
-    Story,
-    StoryFrame,
-    frequent_attributes,
-    too_many,
-)
+from fca_explore.widgets.markup import tag
+from fca_explore.widgets.steps.story import Hue, Row, StepTable, Story, StoryFrame
 
 # Colours repeat, so each class has a number too.
-_COLORS = (
-    BLUE,
-    ORANGE,
-    GREEN,
-    "#cc79a7",
-    "#56b4e9",
-    RED,
-    "#f0e442",
-    "#8c6bd1",
-    "#8c564b",
-    "#99b82e",
-)
+_COLORS = (Hue.BLUE, Hue.ORANGE, Hue.GREEN, "#cc79a7", "#56b4e9", Hue.RED)
+_RARER_COLORS = ("#f0e442", "#8c6bd1", "#8c564b", "#99b82e")
 _IN_FILTER = "#6b7fa3"
-_NAMES = {
+TRAVERSALS = {
     "dfs": "Depth-first search",
     "bfs": "Breadth-first search",
     "lbs": "Leading bits sort",
@@ -49,15 +30,80 @@ _PLANS = {
 }
 
 
+class Visit(NamedTuple):
+    """A concept of the origin, by index.
+
+    ``via`` is the parent that DFS or BFS came from, the concept that LBS sorted just before, or
+    the one that it collapses into when BUS deletes the attribute ``deleted``.
+    """
+
+    concept: int
+    via: int | None
+    deleted: str | None = None
+
+
+class ProjectionTrace:
+    """The real traversal's ``visited``, annotated.
+
+    Attributes:
+        view: The projected lattice.
+        leading: The kept attributes, from the most significant in the order of LBS.
+        deleted: The attributes that BUS deletes, in its order.
+    """
+
+    def __init__(self, lattice: Lattice, attributes: OneOrMore, method: str) -> None:
+        if method not in TRAVERSALS:
+            raise unknown("traversal", method, TRAVERSALS)
+        self.view = view = lattice.project(attributes, method)
+        self._lattice, self._intents = lattice, [*map(frozenset, lattice.intents)]
+        self._order: list[int] = [] if view.visited is None else view.visited.tolist()
+        by_bit = lattice._data.attributes.at(lattice._data.concepts.bits)
+        met = frozenset().union(*(self._intents[concept] for concept in self._order))
+        self.leading = tuple(name for name in by_bit[::-1] if name in view.attributes)
+        self.deleted = tuple(name for name in by_bit if name in met - set(view.attributes))
+        self.visits: list[Visit] = [*getattr(self, f"_{method}")()]
+
+    def _parents(self, concept: int) -> list[int]:
+        return [parent.index for parent in self._lattice[concept].parents]
+
+    def _dfs(self) -> Iterator[Visit]:
+        path: list[int] = []
+        for concept in self._order:
+            while path and path[-1] not in self._parents(concept):
+                path.pop()
+            yield Visit(concept, path[-1] if path else None)
+            path.append(concept)
+
+    def _bfs(self) -> Iterator[Visit]:
+        classes = self.view.classes
+        assert classes is not None
+        for concept in self._order:
+            parents = sorted(self._parents(concept), key=self._order.index)
+            alike = [parent for parent in parents if classes[parent] == classes[concept]]
+            yield Visit(concept, next(iter(alike + parents[-1:]), None))
+
+    def _lbs(self) -> Iterator[Visit]:
+        return map(Visit, self._order, [None, *self._order], strict=False)
+
+    def _bus(self) -> Iterator[Visit]:
+        left = {concept: self._intents[concept] for concept in sorted(self._order)}
+        merged: dict[int, Visit] = {}
+        for name in self.deleted:
+            upper: dict[frozenset[str], int] = {}
+            for concept, intent in left.items():
+                if (into := upper.setdefault(intent - {name}, concept)) != concept:
+                    merged[concept] = Visit(concept, into, name)
+            left = {concept: intent for intent, concept in upper.items()}
+        return (merged.get(concept, Visit(concept, None)) for concept in self._order)
+
+
 class ProjectionStory(Story):
     def __init__(
-        self, lattice: Lattice, attributes: Any, method: str, letters: bool = True
+        self, lattice: Lattice, attributes: OneOrMore, method: str, letters: bool = True
     ) -> None:
-        if len(lattice) > MAX_CONCEPTS:
-            raise too_many()
-        super().__init__(lattice, letters, frequent_attributes(lattice))
+        super().__init__(lattice, letters)
         self._trace = trace = ProjectionTrace(lattice, attributes, method)
-        self._method, self.name, self._view = method, _NAMES[method], trace.view
+        self._method, self.name, self._view = method, TRAVERSALS[method], trace.view
         assert trace.view.classes is not None
         assert trace.view.representatives is not None
         self._class = trace.view.classes.tolist()
@@ -65,7 +111,7 @@ class ProjectionStory(Story):
         self._intents, self._kept = lattice.intents, trace.view.intents
         met = dict.fromkeys(self._class[visit.concept] for visit in trace.visits)
         self._number = {found: number for number, found in enumerate(met, 1)}
-        self._color = dict(zip(met, cycle(_COLORS), strict=False))
+        self._color = dict(zip(met, cycle(_COLORS + _RARER_COLORS), strict=False))
 
     def __len__(self) -> int:
         return len(self._trace.visits) + 3
@@ -79,7 +125,7 @@ class ProjectionStory(Story):
             return self._collapsed()
         complete = step > len(visits)
         marked = range(len(self.lattice)) if complete else [v.concept for v in visits[:step]]
-        colors = [UNSEEN] * len(self.lattice)
+        colors = [Hue.UNSEEN] * len(self.lattice)
         for visit in visits if self._method == "bus" else ():
             colors[visit.concept] = _IN_FILTER
         for concept in marked:
@@ -100,9 +146,8 @@ class ProjectionStory(Story):
         visit = visits[step - 1]
         earlier = {self._class[v.concept] for v in visits[: step - 1]}
         opens = self._class[visit.concept] not in earlier
-        title = f"Class {labels[visit.concept]}" + " opens" * opens
-        walks = visit.via is not None and self._method != "lbs"
-        edge = [visit.via, visit.concept] if walks and visit.via is not None else []
+        title = f"Class {labels[visit.concept]}" + (" opens" if opens else "")
+        edge = [visit.via, visit.concept] if visit.via is not None and self._method != "lbs" else []
         caption = self._caption(visit, opens, visits[step - 2].concept)
         return StoryFrame(
             title, caption, colors, [self._table(step)], labels, [visit.concept], edge
@@ -118,7 +163,7 @@ class ProjectionStory(Story):
         tables = [self._classes()]
         return StoryFrame("The projection", caption, colors, tables, labels, collapsed=self._view)
 
-    def _badge(self, found: int) -> Any:
+    def _badge(self, found: int) -> Markup:
         dot = tag("span", class_="fca-dot", style=f"background:{self._color[found]}")
         return join(dot, self._number[found])
 
@@ -137,7 +182,7 @@ class ProjectionStory(Story):
         sorts, leading, rows = self._method == "lbs", self._trace.leading, []
         for place, visit in enumerate(self._trace.visits[: None if sorts else step], 1):
             found = self._class[visit.concept]
-            kept: Any = self.written(self._kept[found])
+            kept: str = self.written(self._kept[found])
             if sorts:
                 kept = tag("code", " ".join("01"[name in self._kept[found]] for name in leading))
             cells = [self.written(self._intents[visit.concept]), kept]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from string import ascii_lowercase
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
@@ -12,14 +12,17 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.wording import braces
 
 MAX_CONCEPTS = 300
-UNSEEN, BLUE, ORANGE, GREEN, RED = "#d5d9e0", "#0072b2", "#e69f00", "#009e73", "#d55e00"
 _SHORT_NAME = 3
+
+
+class Hue:
+    UNSEEN, BLUE, ORANGE, GREEN, RED = "#d5d9e0", "#0072b2", "#e69f00", "#009e73", "#d55e00"
 
 
 class Row(NamedTuple):
     """``look`` is "good", "bad" or "faint"; the ``current`` row is scrolled into view."""
 
-    cells: Sequence[Any]
+    cells: Sequence[object]
     concept: int | None = None
     look: str = ""
     current: bool = False
@@ -27,7 +30,7 @@ class Row(NamedTuple):
 
 class StepTable(NamedTuple):
     title: str
-    header: Sequence[Any]
+    header: Sequence[object]
     rows: Sequence[Row]
     kind: str = ""
 
@@ -73,11 +76,13 @@ class Story(ABC):
     name: str
     palette: ClassVar[dict[str, str] | None] = None
 
-    def __init__(self, lattice: Lattice, letters: bool, used: Sequence[str]) -> None:
+    def __init__(self, lattice: Lattice, letters: bool) -> None:
+        if len(lattice) > MAX_CONCEPTS:
+            raise _too_many()
         if not len(lattice):
             raise ValueError("No concept is frequent, so there are no steps. Lower the threshold.")
-        self.lattice = lattice
-        self.written = Letters(lattice.attributes, used if letters else ())
+        self.lattice, self.frequent = lattice, list(lattice.attribute_counts.index)
+        self.written = Letters(lattice.attributes, self.frequent if letters else ())
 
     @abstractmethod
     def __len__(self) -> int: ...
@@ -90,7 +95,7 @@ class Story(ABC):
         return self.frame(len(self) - 1).labels
 
 
-def too_many() -> LimitError:
+def _too_many() -> LimitError:
     return LimitError(
         f"A step-through follows up to {MAX_CONCEPTS} concepts, and this lattice has more. "
         "Use a higher minsupp, or fewer attributes with project([...])."
@@ -101,8 +106,4 @@ def followable(context: Context, minsupp: float | None) -> Lattice:
     try:
         return context.lattice(minsupp, max_concepts=MAX_CONCEPTS)
     except LimitError:
-        raise too_many() from None
-
-
-def frequent_attributes(lattice: Lattice) -> list[str]:
-    return list(lattice.attribute_counts.index)
+        raise _too_many() from None

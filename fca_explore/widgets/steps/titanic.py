@@ -6,18 +6,7 @@ from typing import ClassVar
 from fca_explore.api.context import Context
 from fca_explore.core.traces import Candidate, ItemSet
 from fca_explore.core.wording import plural
-from fca_explore.widgets.steps.story import (
-    BLUE,
-    GREEN,
-    ORANGE,
-    UNSEEN,
-    Row,
-    StepTable,
-    Story,
-    StoryFrame,
-    followable,
-    frequent_attributes,
-)
+from fca_explore.widgets.steps.story import Hue, Row, StepTable, Story, StoryFrame, followable
 
 GENERATE, WEIGH, CLOSE, KEYS, DONE = range(5)
 _TITLES = ("candidates", "weights", "closures", "keys")
@@ -28,11 +17,11 @@ _FRACTIONS_UP_TO = 100
 
 class TitanicStory(Story):
     name = "TITANIC"
-    palette: ClassVar = {_OPEN: UNSEEN, _KEYED: ORANGE, _NEW: GREEN, _CLOSED: BLUE}
+    palette: ClassVar = {_OPEN: Hue.UNSEEN, _KEYED: Hue.ORANGE, _NEW: Hue.GREEN, _CLOSED: Hue.BLUE}
 
     def __init__(self, context: Context, minsupp: float | None, letters: bool = True) -> None:
         lattice = followable(context, minsupp)
-        super().__init__(lattice, letters, frequent_attributes(lattice))
+        super().__init__(lattice, letters)
         self._result = context.titanic(minsupp)
         index = {intent: i for i, intent in enumerate(lattice.intents)}
         self._keys = {key: index[found.closure] for key, found in self._result.keys.items()}
@@ -103,8 +92,8 @@ class TitanicStory(Story):
         cells = [
             self.written(items),
             self._weight(candidate.p_s) if items else "",
-            weight * weighed,
-            verdict * judged,
+            weight if weighed else "",
+            verdict if judged else "",
         ]
         look = "faint" if weighed and not candidate.is_frequent else ""
         if judged and candidate.is_frequent:
@@ -143,34 +132,25 @@ class TitanicStory(Story):
 
     def _caption(self, k: int, phase: int) -> str:
         step = self._result.trace[k]
-        candidates = step.candidates
+        candidates, counted = step.candidates, plural(len(step.candidates), "candidate")
         if k == 0:
             return (
                 "The empty set is always a key, and all objects have it. A key is a set with fewer "
                 "objects than each of its subsets; it is written under the concept it generates."
             )
         if phase == GENERATE:
-            made = (
-                "Each attribute is a candidate"
-                if k == 1
-                else (
-                    "Joining keys that differ only in their last attribute leaves "
-                    + plural(len(candidates), "candidate")
-                )
-            )
+            joining = "Joining keys that differ only in their last attribute leaves "
+            made = "Each attribute is a candidate" if k == 1 else joining + counted
             pruned = f", and prunes {len(step.pruned):,} with a subset that is no frequent key"
-            pruned *= bool(step.pruned)
             more = "X.p_s is the least support among the subsets of X."
-            return f"{made}{pruned}. {more if candidates else 'No further pass is needed.'}"
+            made += pruned if step.pruned else ""
+            return f"{made}. {more if candidates else 'No further pass is needed.'}"
         if phase == WEIGH:
-            rare = any(not candidate.is_frequent for candidate in candidates)
+            said = f"Pass {k} over the data counts the support X.s of {counted}."
+            if all(candidate.is_frequent for candidate in candidates):
+                return said
             least = plural(self.lattice.mincount, "object")
-            return (
-                f"Pass {k} over the data counts the support X.s of "
-                f"{plural(len(candidates), 'candidate')}."
-                + f" With fewer than {least}, X.s is written −1."
-                * rare
-            )
+            return f"{said} With fewer than {least}, X.s is written −1."
         if phase == CLOSE:
             new = sum(len(key) == k - 1 for key in _first_keys(self._keys.items()))
             return (
@@ -181,7 +161,7 @@ class TitanicStory(Story):
         kept = sum(candidate.is_key and candidate.is_frequent for candidate in candidates)
         return (
             "A candidate is a key if X.s differs from X.p_s. "
-            f"That leaves {plural(kept, 'frequent key')} of {plural(len(candidates), 'candidate')}."
+            f"That leaves {plural(kept, 'frequent key')} of {counted}."
         )
 
     def _summary(self) -> str:
@@ -199,4 +179,4 @@ def _first_keys(keys: Iterable[tuple[ItemSet, int]]) -> Iterable[ItemSet]:
 
 def _label(lines: list[str]) -> str:
     more = len(lines) - _LABEL_LINES
-    return "\n".join(lines[:_LABEL_LINES]) + f" +{more:,}" * (more > 0)
+    return "\n".join(lines[:_LABEL_LINES]) + (f" +{more:,}" if more > 0 else "")

@@ -1,18 +1,20 @@
 """The step-through widget, and the functions that make one."""
 
+from collections.abc import Iterable
 from numbers import Integral
-from typing import Any
 
 import traitlets
+from markupsafe import Markup
+from traitlets.utils.bunch import Bunch
 
-from fca_explore.api.diagram import Diagram
+from fca_explore.api.diagram import Diagram, Style
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context
+from fca_explore.core.markup import html, join
+from fca_explore.core.names import OneOrMore
 from fca_explore.widgets.app import App, box
-from fca_explore.widgets.assets import asset
-from fca_explore.widgets.canvas import Canvas
-from fca_explore.widgets.markup import Markup, join, note, tag
-from fca_explore.widgets.panel import Messenger, Panel
+from fca_explore.widgets.markup import div, listing, note, tag
+from fca_explore.widgets.panel import Canvas, Messenger, asset
 from fca_explore.widgets.steps.next_closure import NextClosureStory
 from fca_explore.widgets.steps.projection import ProjectionStory
 from fca_explore.widgets.steps.story import Row, StepTable, Story, StoryFrame, followable
@@ -20,7 +22,7 @@ from fca_explore.widgets.steps.titanic import TitanicStory
 
 _MOST_ROWS = 300
 # The layered layout is the flatter one, which keeps the text large on a wide screen.
-_STYLE: dict[str, Any] = {"layout": "layered", "objects": False, "supports": False, "key": False}
+_STYLE = Style(layout="layered", objects=False, supports=False, key=False)
 
 
 class Player(Messenger):
@@ -37,7 +39,7 @@ def _row(row: Row, chosen: int | None) -> Markup:
     return tag(
         "tr",
         (tag("td", cell) for cell in row.cells),
-        class_=f"fca-{row.look or 'plain'}" + " fca-current" * row.current,
+        class_=f"fca-{row.look or 'plain'}" + (" fca-current" if row.current else ""),
         data_reveal=row.current,
         aria_selected=linked and str(row.concept == chosen).lower(),
         data_action=linked and "concept",
@@ -47,10 +49,10 @@ def _row(row: Row, chosen: int | None) -> Markup:
 
 
 def _table(table: StepTable, chosen: int | None) -> Markup:
-    head = tag("thead", tag("tr", (tag("th", name) for name in table.header)))
-    body = tag("tbody", (_row(row, chosen) for row in table.rows[:_MOST_ROWS]))
+    head = (tag("th", name) for name in table.header)
+    body = (_row(row, chosen) for row in table.rows[:_MOST_ROWS])
     more = len(table.rows) > _MOST_ROWS and note(f"and {len(table.rows) - _MOST_ROWS:,} more")
-    content = tag("div", tag("table", head, body), more, class_="fca-scroll")
+    content = div("fca-scroll", listing(head, body), more)
     title = bool(table.title) and tag("h4", table.title)
     return tag("section", title, content, class_=f"fca-{table.kind or 'sets'}")
 
@@ -70,14 +72,14 @@ class StepThrough(App):
         self._story = story
         self._chosen: int | None = None
         labels = story.fullest_labels()
-        self._layout = story.lattice.draw(labels=labels, **_STYLE)
+        self._layout = story.lattice.draw(**_STYLE | Style(labels=labels))
         self._go(self._checked(step))
         self._player = Player(self.handlers(go=self._go), n_steps=len(story))
         self._canvas = Canvas(
             self.handlers(choose=self._choose, move=self._move) | {"settled": self.refresh_still}
         )
-        self._caption = Panel(_dom_classes=["fca-caption"])
-        self._tables = Panel(self.handlers(concept=self._choose_row), _dom_classes=["fca-tables"])
+        self._caption = self.panel("fca-caption")
+        self._tables = self.panel("fca-tables", concept=self._choose_row)
         self.children = [
             self._player,
             self._caption,
@@ -101,13 +103,13 @@ class StepThrough(App):
         """This step's picture, which can be saved for a slide."""
         return self._diagram
 
-    def _checked(self, step: Any) -> int:
+    def _checked(self, step: object) -> int:
         if not isinstance(step, Integral) or not -self.n_steps <= int(step) < self.n_steps:
             raise ValueError(f"step is a whole number from 0 to {self.n_steps - 1}, not {step!r}.")
         return int(step) % self.n_steps
 
     @traitlets.validate("step")
-    def _assign(self, proposal: Any) -> int:
+    def _assign(self, proposal: Bunch) -> int:
         if (step := self._checked(proposal["value"])) != self._step:
             self._go(step)
             self._show()
@@ -122,14 +124,9 @@ class StepThrough(App):
         story, layout = self._story, self._layout
         # Pins hold the nodes still while their labels change.
         places = dict(zip(layout.keys, map(tuple, layout.positions.tolist()), strict=True))
-        return (frame.collapsed or story.lattice).draw(
-            color=frame.colors,
-            palette=story.palette,
-            labels=frame.labels,
-            previous=layout,
-            pinned={} if frame.collapsed else places,
-            **_STYLE,
-        )
+        style = _STYLE | Style(color=frame.colors, palette=story.palette, labels=frame.labels)
+        style |= Style(previous=layout, pinned={} if frame.collapsed else places)
+        return (frame.collapsed or story.lattice).draw(**style)
 
     def _move(self, key: str, x: float, y: float) -> None:
         if self._frame.collapsed:
@@ -147,7 +144,7 @@ class StepThrough(App):
     def _choose_row(self, concept: str) -> None:
         self._chosen = None if self._chosen == int(concept) else int(concept)
 
-    def _keys(self, concepts: Any) -> list[str]:
+    def _keys(self, concepts: Iterable[int]) -> list[str]:
         """The nodes on the screen that stand for these concepts of the story's lattice."""
         view, keys = self._frame.collapsed, self._diagram.keys
         classes = view.classes if view else None
@@ -163,15 +160,11 @@ class StepThrough(App):
             self._canvas.show(self._diagram, heirs)
             self._canvas.chosen = self._keys(frame.ringed if chosen is None else [chosen])
             self._canvas.chosen_arrow = self._keys(frame.edge)
-        self._caption.html = tag(
-            "p", tag("b", f"{story.name} · {frame.title}."), " ", frame.caption, role="status"
-        )
-        letters = (
-            tag("span", tag("b", letter), f" {name}")
-            for name, letter in story.written.letters.items()
-        )
+        title = f"{story.name} · {frame.title}."
+        self._caption.html = html(t'<p role="status"><b>{title}</b> {frame.caption}</p>')
+        letters = (t"<span><b>{a}</b> {name}</span>" for name, a in story.written.letters.items())
         self._tables.html = join(
-            tag("div", (_table(table, chosen) for table in frame.tables), class_="fca-sheets"),
+            div("fca-sheets", (_table(table, chosen) for table in frame.tables)),
             tag("p", letters, class_="fca-letters"),
         )
         self._player.step = self._step
@@ -185,7 +178,7 @@ class StepThrough(App):
 
 
 def step_titanic(
-    data: Any, minsupp: float | None = None, *, step: int = 0, letters: bool = True
+    data: object, minsupp: float | None = None, *, step: int = 0, letters: bool = True
 ) -> StepThrough:
     """TITANIC level by level: candidates, prunings, weights, closures and keys.
 
@@ -203,7 +196,7 @@ def step_titanic(
 
 
 def step_next_closure(
-    data: Any, minsupp: float | None = None, *, step: int = 0, letters: bool = True
+    data: object, minsupp: float | None = None, *, step: int = 0, letters: bool = True
 ) -> StepThrough:
     """Next-Closure attempt by attempt. The arguments are those of ``step_titanic``.
 
@@ -215,7 +208,12 @@ def step_next_closure(
 
 
 def step_projection(
-    lattice: Any, attributes: Any, method: str = "dfs", *, step: int = 0, letters: bool = True
+    lattice: object,
+    attributes: OneOrMore,
+    method: str = "dfs",
+    *,
+    step: int = 0,
+    letters: bool = True,
 ) -> StepThrough:
     """A traversal that finds the classes of a projection, one concept at a time.
 

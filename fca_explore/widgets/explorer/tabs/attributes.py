@@ -5,12 +5,14 @@ from itertools import islice
 
 import ipywidgets as widgets
 import pandas as pd
+from markupsafe import Markup
 
-from fca_explore.widgets.app import App, box
+from fca_explore.core.markup import join
+from fca_explore.core.wording import percent
+from fca_explore.widgets.app import box
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.settings import Restriction
-from fca_explore.widgets.explorer.state import ExplorerState
-from fca_explore.widgets.markup import Markup, button, checkbox, join, note, percent, tag
+from fca_explore.widgets.markup import aside, button, checkbox, div, note, tag
 
 _ENTRIES = 250
 _OPEN_UP_TO = 30
@@ -18,13 +20,12 @@ _MOST_BY_SLIDER = 200
 
 
 class AttributesTab(Part):
-    def __init__(self, app: App, state: ExplorerState) -> None:
-        super().__init__(app, state)
+    def build(self) -> None:
         self.search = widgets.Text(placeholder="Search the attributes")
         self.most = widgets.IntSlider(
             description="Most frequent", style={"description_width": "initial"}
         ).add_class("fca-most")
-        self.list = self.panel(
+        self.list = self.app.panel(
             "fca-fill",
             tick=lambda name, on: self._set([name], on),
             tick_column=lambda column, on: self._set(self._groups()[column], on),
@@ -35,8 +36,8 @@ class AttributesTab(Part):
         self.widget = box(self.search, self.most, self.list, classes="fca-fill")
         self._flipped: set[str] = set()
         self._counted: tuple[object, pd.Series] | None = None
-        app.watch(self.search, lambda _: None)
-        app.watch(self.most, self._keep_most_frequent)
+        self.app.watch(self.search, lambda _: None)
+        self.app.watch(self.most, self._keep_most_frequent)
 
     def _fold(self, column: str) -> None:
         self._flipped ^= {column}
@@ -84,8 +85,10 @@ class AttributesTab(Part):
         few = sum(map(len, groups.values())) <= _OPEN_UP_TO
 
         def entry(name: str, label: str, classes: str) -> Markup:
-            support = tag("span", percent(counts[name] / total), class_="fca-note fca-number")
-            return tag("div", checkbox(label, "tick", name, name in kept), support, class_=classes)
+            support = tag(
+                "span", percent(counts[name] / total, 2, trim=True), class_="fca-note fca-number"
+            )
+            return div(classes, checkbox(label, "tick", name, name in kept), support)
 
         for column, names in groups.items():
             if not column or names == [column]:
@@ -94,14 +97,13 @@ class AttributesTab(Part):
             ticked, unfolded = sum(name in kept for name in names), few != (column in self._flipped)
             state = None if 0 < ticked < len(names) else bool(ticked)
             twist = {"aria_expanded": str(unfolded).lower(), "aria_label": f"Values of {column}"}
-            yield tag(
-                "div",
+            yield div(
+                "fca-entry",
                 button(
                     "▾" if unfolded else "▸", "fold", column, class_="fca-plain fca-twist", **twist
                 ),
                 checkbox(column, "tick_column", column, state),
-                tag("span", f"{ticked}/{len(names)}", class_="fca-note"),
-                class_="fca-entry",
+                aside(f"{ticked}/{len(names)}"),
             )
             for name in names if unfolded else ():
                 yield entry(name, name.removeprefix(f"{column}: "), "fca-entry fca-indent")
@@ -115,14 +117,8 @@ class AttributesTab(Part):
         if len(entries) > _ENTRIES:
             entries[-1] = note("Search to see the others.")
         found = " found" if self.search.value.strip() else ""
-        ticked = tag("span", f"{len(self._kept()):,} of {n_attributes:,} ticked", class_="fca-note")
+        ticked = aside(f"{len(self._kept()):,} of {n_attributes:,} ticked")
         self.list.html = join(
-            tag(
-                "div",
-                button(f"All{found}", "all"),
-                button(f"None{found}", "none"),
-                ticked,
-                class_="fca-row",
-            ),
-            tag("div", entries or note("No attribute is found."), class_="fca-scroll"),
+            div("fca-row", button(f"All{found}", "all"), button(f"None{found}", "none"), ticked),
+            div("fca-scroll", entries or note("No attribute is found.")),
         )

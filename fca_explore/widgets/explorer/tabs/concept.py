@@ -3,31 +3,31 @@
 from itertools import islice
 
 import ipywidgets as widgets
+from markupsafe import Markup
 
 from fca_explore.api.concept import Concept
-from fca_explore.core.wording import plural
-from fca_explore.widgets.app import App, box
+from fca_explore.core.markup import join
+from fca_explore.core.wording import percent, plural
+from fca_explore.widgets.app import box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import ExplorerState
-from fca_explore.widgets.markup import Markup, button, chips, join, note, percent, table, tag
+from fca_explore.widgets.markup import aside, button, chips, data_rows, div, note, tag
 
 _MATCHES = 8
 _ROWS = 30
 
 
 class ConceptTab(Part):
-    def __init__(self, app: App, state: ExplorerState) -> None:
-        super().__init__(app, state)
+    def build(self) -> None:
         self.search = widgets.Text(placeholder="Find an attribute or object")
-        self.content = self.panel(
+        self.content = self.app.panel(
             "fca-fill fca-details",
             attribute=self._find_attribute,
             object=self._find_object,
-            zoom=lambda: state.zoom(state.concept) if state.concept else None,
-            walk=lambda: self._walk(state.concept) if state.concept else None,
+            zoom=lambda: self.state.zoom(self.state.concept) if self.state.concept else None,
+            walk=lambda: self._walk(self.state.concept) if self.state.concept else None,
         )
         self.widget = box(self.search, self.content, classes="fca-fill")
-        app.watch(self.search, lambda _: None)
+        self.app.watch(self.search, lambda _: None)
 
     def _walk(self, concept: Concept) -> None:
         self.state.change(view="neighbourhood", centre=concept.intent)
@@ -69,24 +69,23 @@ class ConceptTab(Part):
             some = list(islice((name for name in names if text in name.casefold()), 10_000))
             for name in sorted(some, key=len)[:_MATCHES]:
                 link = button(name, kind, name, class_="fca-link")
-                found.append(
-                    tag("div", link, tag("span", kind, class_="fca-note"), class_="fca-entry")
-                )
+                found.append(t'<div class="fca-entry">{link}{aside(kind)}</div>')
         return join(found) if found else note("No attribute or object has that in its name.")
 
     def _details(self, concept: Concept) -> Markup:
         rows = note("This lattice has no objects, so there are no rows to show.")
         if self.state.picture.diagram.lattice.context is not None:
             cut = f"The first {_ROWS} rows" if concept.count > _ROWS else "Rows"
-            rows = join(tag("h4", cut), table(concept.rows(_ROWS)))
+            rows = join(tag("h4", cut), data_rows(concept.rows(_ROWS)))
         return join(
-            tag("h4", f"{plural(concept.count, 'object')}, {percent(concept.support)}"),
-            tag("div", chips(concept.intent), class_="fca-scroll fca-intent"),
             tag(
-                "div",
+                "h4", plural(concept.count, "object"), ", ", percent(concept.support, 2, trim=True)
+            ),
+            div("fca-scroll fca-intent", tag("div", chips(concept.intent, "none", 60))),
+            div(
+                "fca-row",
                 button("Zoom in on these objects", "zoom", disabled=not concept.index),
                 button("Neighbours", "walk"),
-                class_="fca-row",
             ),
             concept.count > 0 and rows,
         )

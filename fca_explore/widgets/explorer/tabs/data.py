@@ -1,17 +1,21 @@
 """Other data, from the examples or an upload, and the scale of each column."""
 
 import io
+from collections.abc import Sequence
 from itertools import islice
-from typing import Any
 
 import ipywidgets as widgets
+from markupsafe import Markup
+from traitlets.utils.bunch import Bunch
 
 from fca_explore import datasets
+from fca_explore.api.context import Context
 from fca_explore.api.reading import read
-from fca_explore.widgets.app import App, box
+from fca_explore.core.markup import join
+from fca_explore.widgets.app import box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import ExplorerState
-from fca_explore.widgets.markup import Markup, choice, join, note, tag
+from fca_explore.widgets.explorer.settings import Explorable
+from fca_explore.widgets.markup import choice, div, note, tag
 
 _COLUMNS = 200
 _KINDS = {
@@ -28,25 +32,24 @@ def example_recipe(name: str) -> str:
 
 
 class DataTab(Part):
-    def __init__(self, app: App, state: ExplorerState) -> None:
-        super().__init__(app, state)
+    def build(self) -> None:
         self.upload = widgets.FileUpload(description="Open your file", layout={"width": "auto"})
-        self.content = self.panel(
-            "fca-fill", example=self._open_example, kind=self._reread, scale=state.rescale
+        self.content = self.app.panel(
+            "fca-fill", example=self._open_example, kind=self._reread, scale=self.state.rescale
         )
         self.widget = box(self.upload, self.content, classes="fca-fill")
         self._file: tuple[str, bytes] | None = None
         self._kind = ""
         self._in_view: object = None
-        self._scales: tuple[Any, Markup] = None, Markup()
-        app.watch(self.upload, self._open_upload)
+        self._scales: tuple[Explorable | None, Markup] = None, Markup()
+        self.app.watch(self.upload, self._open_upload)
 
     def _open_example(self, name: str) -> None:
         if name:
             self.state.open(datasets.load(name), example_recipe(name))
             self._file = None
 
-    def _open_upload(self, files: Any) -> None:
+    def _open_upload(self, files: Sequence[Bunch]) -> None:
         if files:
             self._file = files[0]["name"], bytes(files[0]["content"])
             self.upload.value = ()
@@ -65,7 +68,7 @@ class DataTab(Part):
 
     def _scale_menus(self) -> Markup:
         data = self.state.settings.data
-        scales = data.scales if hasattr(data, "rescale") else None
+        scales = data.scales if isinstance(data, Context) else None
         if not scales:
             return Markup()
         missing, menus = scales.to_dataframe()["missing"], []
@@ -73,7 +76,7 @@ class DataTab(Part):
             options = {name: name for name in scales.choices(column)}
             label = f"{column} ({missing[column]:,} missing)" if missing[column] else column
             menus.append(choice(label, "scale", column, options, scale.name))
-        return join(tag("h4", "Scales"), tag("div", menus, class_="fca-scroll"))
+        return join(tag("h4", "Scales"), div("fca-scroll", menus))
 
     def show(self) -> None:
         settings = self.state.settings

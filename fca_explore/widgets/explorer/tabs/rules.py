@@ -2,28 +2,29 @@
 
 import math
 
+from markupsafe import Markup
+
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
 from fca_explore.api.rules import Rules
-from fca_explore.core.wording import plural
-from fca_explore.widgets.app import App
+from fca_explore.core.markup import join
+from fca_explore.core.wording import listed, percent, plural
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import ExplorerState
-from fca_explore.widgets.markup import Markup, button, checkbox, join, note, percent, table, tag
+from fca_explore.widgets.markup import button, checkbox, data_rows, div, listing, note, tag
 from fca_explore.widgets.panel import Panel
 
 _MOST_CONCEPTS = 10_000
 _LISTED = 100
 _ROWS = 30
+_NAMES = 8
 _COLUMNS = {"premise": "Rule", "support": "Supp.", "confidence": "Conf.", "lift": "Lift"}
 
 
 class RulesTab(Part):
     widget: Panel
 
-    def __init__(self, app: App, state: ExplorerState) -> None:
-        super().__init__(app, state)
-        self.widget = self.panel(
+    def build(self) -> None:
+        self.widget = self.app.panel(
             "fca-fill", sort=self._sort, rule=self._choose, include=self._include
         )
         self._by, self._descending = "support", True
@@ -62,14 +63,17 @@ class RulesTab(Part):
     def _row(self, place: int, rule: Rule, common: set[str]) -> Markup:
         # What every object has says nothing in a premise.
         premise = [name for name in rule.premise if name not in common]
-        sides = [_some(premise) or "every object", _some(list(rule.conclusion))]
+        left, right = listed(premise, _NAMES) or "every object", listed(rule.conclusion, _NAMES)
         lift = "" if math.isnan(rule.lift) else f"{rule.lift:.2f}"
-        numbers = percent(rule.support), percent(rule.confidence), lift
+        shares = (percent(share, 2, trim=True) for share in (rule.support, rule.confidence))
         chosen = rule == self.state.rule
         return tag(
             "tr",
-            tag("td", sides[0], " → ", tag("b", sides[1]), title=str(rule)[:1000]),
-            (tag("td", number.removesuffix(" %"), class_="fca-number") for number in numbers),
+            tag("td", t"{left} → <b>{right}</b>", title=str(rule)[:1000]),
+            (
+                tag("td", number.removesuffix("%"), class_="fca-number")
+                for number in (*shares, lift)
+            ),
             data_action="rule",
             data_value=place,
             data_reveal=chosen,
@@ -85,7 +89,7 @@ class RulesTab(Part):
         title = tag("h4", "Exceptions" if total is None else plural(total, "exception"))
         if self.state.picture.diagram.lattice.context is None:
             return join(title, note("This lattice has no objects, so there are no rows to show."))
-        return join(title, table(rule.exceptions(_ROWS)))
+        return join(title, data_rows(rule.exceptions(_ROWS)))
 
     def show(self) -> None:
         chosen, lattice = self.state.rule, self._subject()
@@ -104,22 +108,17 @@ class RulesTab(Part):
             for by, title in _COLUMNS.items()
         )
         rows = (self._row(place, rule, common) for place, rule in enumerate(self._listed))
-        content = tag("table", tag("thead", tag("tr", head)), tag("tbody", rows))
         cut = f", the first {_LISTED} listed" if len(rules) > _LISTED else ""
         if lattice.minsupp > self.state.settings.minsupp:
-            cut = f" of the top {len(lattice):,} concepts, from {percent(lattice.minsupp)}{cut}"
+            reach = percent(lattice.minsupp, 2, trim=True)
+            cut = f" of the top {len(lattice):,} concepts, from {reach}{cut}"
         self.widget.html = join(
-            tag(
-                "div",
+            div(
+                "fca-row",
                 checkbox("Implications", "include", "implications", self._included["implications"]),
                 checkbox("with support 0 too", "include", "empty", self._included["empty"]),
-                class_="fca-row",
             ),
             note(f"{plural(len(rules), 'rule')}{cut}. Support and confidence are in per cent."),
-            tag("div", content, class_="fca-scroll fca-rules"),
+            div("fca-scroll fca-rules", listing(head, rows)),
             chosen and self._exceptions(chosen),
         )
-
-
-def _some(names: list[str], most: int = 8) -> str:
-    return ", ".join(names[:most]) + (f" +{len(names) - most} more" if len(names) > most else "")

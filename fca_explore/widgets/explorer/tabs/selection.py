@@ -5,24 +5,22 @@ from itertools import islice
 import ipywidgets as widgets
 
 from fca_explore.api.lattice import Lattice
-from fca_explore.widgets.app import App, box
+from fca_explore.widgets.app import box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.state import ExplorerState
-from fca_explore.widgets.markup import choice, error, note, tag
+from fca_explore.widgets.markup import choice, div, error, note
 
 _COLUMNS = 80
 _VALUES = 300
 
 
 class SelectionTab(Part):
-    def __init__(self, app: App, state: ExplorerState) -> None:
-        super().__init__(app, state)
+    def build(self) -> None:
         self.condition = widgets.Text(continuous_update=False, _dom_classes=["fca-where"])
-        self.hint = self.panel("fca-hint")
-        self.pickers = self.panel("fca-fill", pick=self._pick)
+        self.hint = self.app.panel("fca-hint")
+        self.pickers = self.app.panel("fca-fill", pick=self._pick)
         self.widget = box(self.condition, self.hint, self.pickers, classes="fca-fill")
         self._problem, self._shown = "", ""
-        app.watch(self.condition, self.setter("where"), report=self._report)
+        self.app.watch(self.condition, self.setter("where"), report=self._report)
 
     def _report(self, problem: str) -> None:
         self._problem = problem
@@ -70,4 +68,4 @@ class SelectionTab(Part):
             for name in filter(None, (*names[:_VALUES], picked)):
                 options[name] = "yes" if name == column else name.removeprefix(f"{column}: ")
             pickers.append(choice(column or "objects with", "pick", column, options, picked))
-        self.pickers.html = tag("div", pickers, class_="fca-scroll")
+        self.pickers.html = div("fca-scroll", pickers)

@@ -1,0 +1,153 @@
+"""The bars around the diagram: how it was reached, what it shows in words, and the views."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+from itertools import islice
+
+import ipywidgets as widgets
+from markupsafe import Markup
+
+from fca_explore.api.diagram import Diagram
+from fca_explore.core.markup import join
+from fca_explore.core.wording import percent, plural
+from fca_explore.widgets.app import box, show_if
+from fca_explore.widgets.explorer.part import Part
+from fca_explore.widgets.explorer.settings import Settings
+from fca_explore.widgets.explorer.sliders import share
+from fca_explore.widgets.explorer.state import ExplorerState
+from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS
+from fca_explore.widgets.markup import aside, button, tag, toggle
+from fca_explore.widgets.panel import Panel
+
+_SUGGEST_AMONG = 5000
+
+
+class Breadcrumb(Part):
+    widget: Panel
+
+    def build(self) -> None:
+        self.widget = self.app.panel(
+            "fca-row fca-grow fca-crumbs",
+            undo=lambda: self.state.travel(-1),
+            redo=lambda: self.state.travel(1),
+            all_data=lambda: self.state.change(where="", having=(), attributes=None),
+            drop_where=lambda: self.state.change(where=""),
+            drop_having=lambda i: self._drop(self.state.settings.having[int(i) :][:1]),
+            drop_projection=lambda: self.state.change(attributes=None),
+        )
+
+    def _drop(self, names: tuple[str, ...]) -> None:
+        self.state.change(having=[n for n in self.state.settings.having if n not in names])
+
+    def _steps(self) -> Iterator[tuple[str, str, int | None]]:
+        settings = self.state.settings
+        if settings.where:
+            yield settings.where, "drop_where", None
+        for i, name in enumerate(settings.having):
+            yield name, "drop_having", i
+        if settings.attributes is not None:
+            kept = f"{len(settings.attributes):,} of {len(settings.data.attributes):,} attributes"
+            yield kept, "drop_projection", None
+
+    def show(self) -> None:
+        history, steps = self.state.history, list(self._steps())
+        crumbs: list[Markup] = []
+        for text, action, value in steps:
+            crumb = button(f"× {text}", action, value, title=f"Remove: {text}", aria_pressed="true")
+            crumbs += [aside("›"), crumb]
+        self.widget.html = join(
+            button("↶", "undo", title="Undo", aria_label="Undo", disabled=not history.peek(-1)),
+            button("↷", "redo", title="Redo", aria_label="Redo", disabled=not history.peek(1)),
+            button("All data", "all_data", class_="fca-link" if steps else "fca-plain"),
+            crumbs,
+        )
+
+
+def summary(state: ExplorerState) -> str:
+    picture = state.picture
+    size = len(picture.lattice) if picture.lattice is not None else state.lattices.limit
+    more = "More than " if picture.lattice is None else ""
+    return f"{more}{plural(size, 'concept')} of {plural(picture.drawn.n_objects, 'object')}."
+
+
+def _no_objects(settings: Settings) -> str:
+    if not settings.restriction.selects:
+        return "The data have no rows."
+    values = [name.partition(": ")[2] for name in islice(settings.data.attributes, _SUGGEST_AMONG)]
+    for _, typed in re.findall(r"""(['"])(.+?)\1""", settings.where):
+        if typed not in values and (near := get_close_matches(typed, values, n=1, cutoff=0.75)):
+            return f"No object is selected. Did you mean {near[0]!r}?"
+    return "No object is selected."
+
+
+def remark(state: ExplorerState) -> str:
+    """Why the picture may not be what the user expects."""
+    settings, picture, drawn = state.settings, state.picture, state.picture.drawn
+    if not drawn.n_objects:
+        return _no_objects(settings)
+    if not settings.data.attributes and getattr(settings.data, "scales", None):
+        return "No column gives an attribute. Choose their scales in the Data tab."
+    if not drawn.attributes:
+        return "With no attribute, all objects are alike."
+    if said := state.view.remark(settings, picture):
+        return said
+    if len(drawn) == 1 and settings.minsupp:
+        counts = state.lattices.data(settings.restriction).attribute_counts
+        if len(rest := counts[counts < drawn.n_objects]):
+            best = rest.max() / drawn.n_objects
+            reach = percent(int(100 * best) / 100 or best, 2, trim=True)
+            return f"The best attribute, {rest.idxmax()}, reaches {reach}. Lower the support."
+    return ""
+
+
+class Footer(Part):
+    def build(self) -> None:
+        self.status = self.app.panel(
+            "fca-grow fca-status",
+            draw_all=lambda: self.state.change(draw_all=not self.state.settings.draw_all),
+        )
+        self.views = self.app.panel("fca-tight", view=self._view, tidy=self.state.tidy)
+        self.inner = widgets.IntSlider(readout=False, _dom_classes=["fca-inner"])
+        self.inner_text = widgets.Label()
+        self.boundary = box(self.inner_text, self.inner, classes="fca-tight fca-boundary")
+        self.widget = box(self.status, self.boundary, self.views, classes="fca-bar fca-footer")
+        self.app.watch(self.inner, self.setter("inner", share))
+
+    def _view(self, view: str) -> None:
+        concept = self.state.concept
+        self.state.change(
+            view=view, centre=concept.intent if concept else self.state.settings.centre
+        )
+
+    def show(self) -> None:
+        settings, picture = self.state.settings, self.state.picture
+        size = len(picture.lattice or ())
+        optional = DRAWN_WHOLE < size <= Diagram.MAX_CONCEPTS and not self.state.view.walks
+        other = "Draw the top" if settings.draw_all else "Draw all"
+        self.status.html = join(
+            t"<b>{summary(self.state)}</b> ",
+            tag("span", remark(self.state), class_="fca-note", role="status"),
+            optional and button(other, "draw_all", class_="fca-link"),
+        )
+        self.views.html = join(
+            (
+                toggle(view.label, "view", name, view is self.state.view, title=view.hint)
+                for name, view in VIEWS.items()
+            ),
+            button("Tidy", "tidy", class_="fca-plain", title="Lay the diagram out afresh"),
+        )
+        show_if(self.boundary, self.state.view.nests)
+        if self.state.view.nests:
+            self._show_boundary()
+
+    def _show_boundary(self) -> None:
+        inner, drawn = self.state.settings.inner, self.state.picture.drawn
+        if not isinstance(inner, float):
+            layer = [name for names in self.state.picture.diagram.layers[-1:] for name in names]
+            least = drawn.attribute_counts[layer].min() if layer and drawn.n_objects else None
+            inner = 1.0 if least is None else int(100 * least / drawn.n_objects) / 100
+        self.inner.value = round(100 * inner)
+        by_hand = isinstance(self.state.settings.inner, tuple)
+        boundary = f"Inner ≥ {percent(inner, 2, trim=True)}"
+        self.inner_text.value = "Inner: by name" if by_hand else boundary

@@ -1,0 +1,174 @@
+"""From settings to what the canvas shows. A view is a ``View`` with an entry in ``VIEWS``."""
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, replace
+
+from fca_explore.api.concept import Concept
+from fca_explore.api.context import Context
+from fca_explore.api.diagram import Diagram
+from fca_explore.api.lattice import Lattice
+from fca_explore.core.errors import LimitError
+from fca_explore.core.wording import percent, plural
+from fca_explore.widgets.explorer.lattices import TOP, Lattices
+from fca_explore.widgets.explorer.settings import Restriction, Settings
+
+type Subject = tuple[Lattice, Restriction | None]
+type Call = tuple[str, dict[str, object]]
+
+_WALKED = 20_000
+DRAWN_WHOLE = 300
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A diagram, and how it was made: ``drawn.method(**arguments)``."""
+
+    lattice: Lattice | None
+    """None if it has too many concepts to count."""
+    drawn: Lattice
+    diagram: Diagram
+    method: str
+    arguments: dict[str, object]
+    via: Restriction | None
+    """If given, ``drawn`` is one step from the lattice under this restriction."""
+    cut: bool
+    """Whether only the top is drawn."""
+
+
+def closure_in(lattice: Lattice, intent: tuple[str, ...]) -> Concept | None:
+    """The concept that stands for an intent from another threshold, projection or selection."""
+    return next(_closures_in(lattice, [intent]))
+
+
+def _closures_in(lattice: Lattice, intents: list[tuple[str, ...]]) -> Iterator[Concept | None]:
+    known = set(lattice.attributes)
+    for intent in intents:
+        try:
+            yield lattice.concept([name for name in intent if name in known])
+        except ValueError:
+            yield None
+
+
+def heirs(before: Diagram, after: Diagram) -> dict[str, str]:
+    """For each node that only one diagram has, the other's node that it melts into or leaves."""
+    found = {}
+    for one, other in (before, after), (after, before):
+        own = [key for key in one.keys if key not in other] if len(one.keys) <= DRAWN_WHOLE else []
+        closures = _closures_in(other.lattice, [one.concept(key).intent for key in own])
+        for key, closure in zip(own, closures, strict=True):
+            if closure and (heir := other.key(closure)):
+                found[key] = heir
+    return found
+
+
+class View:
+    """The line diagram. Other views override what they do differently."""
+
+    label, hint = "Line", "The line diagram"
+    walks = False
+    """Whether it shows a part of a lattice of any size, and a double click moves that part."""
+    nests = False
+    """Whether it has an inner layer, whose boundary a slider sets."""
+
+    def geometry(self, settings: Settings) -> Hashable:
+        """Views with the same geometry share their pinned nodes."""
+        return "line"
+
+    def drawable(self, settings: Settings, lattices: Lattices, restriction: Restriction) -> Lattice:
+        """The lattice under a restriction, or its top if that is too large to draw or to count."""
+        lattice = lattices.at(restriction, settings.minsupp)
+        if lattice is None:
+            return lattices.top(restriction, _WALKED if self.walks else TOP)
+        most = Diagram.MAX_CONCEPTS if settings.draw_all else DRAWN_WHOLE
+        return lattice if self.walks or len(lattice) <= most else lattice.largest_iceberg(TOP)
+
+    def subject(self, settings: Settings, lattices: Lattices) -> Subject:
+        """The picture's ``drawn`` and ``via``."""
+        drawn = self.drawable(settings, lattices, settings.restriction)
+        dropped = [name for name in settings.colouring.needs if name not in drawn.attributes]
+        if not dropped:
+            return drawn, None
+        # Colours by an attribute that is projected away come from the origin.
+        via = replace(settings.restriction, attributes=(*drawn.attributes, *dropped))
+        if (wider := lattices.at(via, drawn.minsupp)) is None:
+            raise LimitError("This lattice is too large to colour. Raise the support.")
+        return settings.restriction.last_step(wider), via
+
+    def call(self, settings: Settings, drawn: Lattice, via: Restriction | None) -> Call:
+        """The lattice's method that draws this view, and the arguments that are its own."""
+        return "draw", {}
+
+    def remark(self, settings: Settings, picture: Picture) -> str:
+        """What the footer says about this view."""
+        reach = percent(picture.drawn.minsupp, 2, trim=True)
+        shown = f"Shown: the top {len(picture.drawn):,}, with support from {reach}."
+        return shown if picture.cut else ""
+
+    def draw(self, settings: Settings, lattices: Lattices, previous: Diagram | None) -> Picture:
+        lattice = lattices.at(settings.restriction, settings.minsupp)
+        drawn, via = self.subject(settings, lattices)
+        method, arguments = self.call(settings, drawn, via)
+        arguments |= {"minconf": settings.minconf, **settings.style, **settings.colouring.options}
+        arguments["pinned"] = settings.pinned.get(self.geometry(settings), {})
+        arguments = {name: value for name, value in arguments.items() if value is not None}
+        diagram = getattr(drawn, method)(**arguments, previous=previous)
+        cut = drawn.minsupp > settings.minsupp
+        return Picture(lattice, drawn, diagram, method, arguments, via, cut)
+
+
+class Nested(View):
+    label, hint = "Nested", "The frequent attributes' diagram, inside each node of the others'"
+    nests = True
+
+    def geometry(self, settings: Settings) -> Hashable:
+        return "nested"
+
+    def call(self, settings: Settings, drawn: Lattice, via: Restriction | None) -> Call:
+        inner: object = settings.inner
+        if isinstance(inner, tuple):
+            inner = [name for name in inner if name in drawn.attributes or name in drawn.columns]
+        return "draw_nested", {"inner": inner}
+
+
+class Classes(View):
+    label, hint = "Classes", "The lattice before the projection or selection, with classes shaded"
+
+    def subject(self, settings: Settings, lattices: Lattices) -> Subject:
+        via = settings.restriction.origin
+        # The classes of a selection come from the objects.
+        if via is None or (settings.attributes is None and not isinstance(settings.data, Context)):
+            return super().subject(settings, lattices)
+        return settings.restriction.last_step(self.drawable(settings, lattices, via)), via
+
+    def call(self, settings: Settings, drawn: Lattice, via: Restriction | None) -> Call:
+        return "draw" if via is None else "draw_classes", {}
+
+    def remark(self, settings: Settings, picture: Picture) -> str:
+        if picture.via is None:
+            if settings.restriction.selects:
+                return "Without the objects at hand, only a projection shows classes."
+            return "Classes appear once you drop attributes or select objects."
+        representatives = picture.drawn.representatives
+        new = 0 if representatives is None else int((representatives < 0).sum())
+        before = ("top " if picture.cut else "") + plural(len(picture.diagram.lattice), "concept")
+        more = f"; {new:,} more are new" if new else ""
+        return f"Shown: the {before} before, in {plural(len(picture.drawn) - new, 'class')}{more}."
+
+
+class Neighbourhood(View):
+    label, hint = "Neighbours", "One concept with its parents and children"
+    walks = True
+
+    def geometry(self, settings: Settings) -> Hashable:
+        return settings.centre
+
+    def call(self, settings: Settings, drawn: Lattice, via: Restriction | None) -> Call:
+        centre = closure_in(drawn, settings.centre)
+        return "draw_neighbourhood", {"concept": centre and centre.intent}
+
+    def remark(self, settings: Settings, picture: Picture) -> str:
+        reach = f", down to {percent(picture.drawn.minsupp, 2, trim=True)}" if picture.cut else ""
+        return f"Double-click a concept to walk there{reach}."
+
+
+VIEWS = {"line": View(), "nested": Nested(), "classes": Classes(), "neighbourhood": Neighbourhood()}
