@@ -5,6 +5,7 @@ right answer. It works the answer out from the data, which it loads afresh.
 """
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from html import escape
 from numbers import Real
@@ -111,13 +112,10 @@ def need_crosses(context: Context, rows: Iterable[str], columns: Sequence[str]) 
 
 
 def number(answer: object) -> float:
-    if (
-        isinstance(answer, Real)
-        and not isinstance(answer, bool)
-        and answer < 1e18
-        and -answer < 1e18
-    ):
-        return float(answer)
+    if isinstance(answer, Real) and not isinstance(answer, bool):
+        with suppress(OverflowError):
+            if abs(value := float(answer)) < 1e18:
+                return value
     raise MistakeError("Give a number, without quotes.")
 
 
