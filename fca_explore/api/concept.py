@@ -111,6 +111,9 @@ class Concept:
     def _identity(self) -> tuple[frozenset[str], int]:
         return frozenset(self.intent), self.count
 
+    def __reduce__(self) -> tuple[type[Concept], tuple[LatticeData, int]]:
+        return Concept, (self._lattice, self._index)
+
     def __repr__(self) -> str:
         size = f"{plural(self.count, 'object')}, {percent(self.support, 2)}"
         return f"<Concept {braces(self.intent)}: {size}>"

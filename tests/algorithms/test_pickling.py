@@ -40,6 +40,5 @@ def test_its_concepts_rules_and_diagrams_pickle(derived):
         assert copied(diagram).to_svg() == diagram.to_svg()
 
 
-@pytest.mark.xfail(raises=AttributeError, strict=True, reason="they hold the loop's cache")
 def test_concepts_from_a_loop_pickle(derived):
     assert [c.intent for c in copied(list(derived))] == [c.intent for c in derived]
