@@ -8,6 +8,7 @@ from fca_explore.api.context import Context
 from fca_explore.api.dependencies import candidate_keys, dependency_lattice, functional_dependencies
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.exploration import Exploration, explore_attributes
+from fca_explore.api.findings import Finding, Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context, load_lattice, read, read_context
 from fca_explore.api.rule import Rule
@@ -37,6 +38,8 @@ __all__ = [
     "Exploration",
     "ExplorationWidget",
     "Explorer",
+    "Finding",
+    "Findings",
     "Lattice",
     "LimitError",
     "NotDerivableError",

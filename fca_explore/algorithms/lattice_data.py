@@ -1,6 +1,6 @@
 """A lattice as the lower layers see it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,7 @@ from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes
 from fca_explore.core.threshold import Threshold, support
 from fca_explore.core.wording import braces
-from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.context_data import ContextData, Remarks
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,11 +25,12 @@ class Subcontext:
     whole: ContextData | Subcontext
     objects: ndarray | None
     attributes: ndarray | None
+    remarks: Remarks
 
     @cached_property
     def taken(self) -> ContextData:
         whole = self.whole.taken if isinstance(self.whole, Subcontext) else self.whole
-        return whole.take(self.objects, self.attributes)
+        return replace(whole.take(self.objects, self.attributes), remarks=self.remarks)
 
 
 @dataclass(frozen=True, eq=False)

@@ -140,7 +140,10 @@ def project(lattice: LatticeData, kept: ndarray, method: str = "auto") -> Projec
         traverse = METHODS[method if len(lattice) else "hash"]
         traversal = traverse(concepts.intents, concepts.mask(kept), lattice)
         result, visited = collapse(concepts, kept, traversal.representatives), traversal.visited
-    names, context = lattice.attributes.take(kept), source and Subcontext(source, None, kept)
+    names, context = (
+        lattice.attributes.take(kept),
+        source and Subcontext(source, None, kept, source.remarks),
+    )
     return Projection(
         result, names, lattice.n_objects, lattice.threshold, context, lattice, visited
     )

@@ -22,6 +22,7 @@ from fca_explore.core.progress import Progress
 from fca_explore.core.threshold import Threshold, short_minsupp
 from fca_explore.core.wording import braces
 from fca_explore.kernels.supports import count_closed
+from fca_explore.scaling.context_data import Remarks
 
 METHODS = ("auto", "lattice", "ctx")
 _SLICE_WORDS = 1 << 22
@@ -82,7 +83,9 @@ class Selection(Restricted):
         return classes, representatives
 
 
-def select(lattice: LatticeData, chosen: ndarray, threshold: Threshold, method: str) -> Selection:
+def select(
+    lattice: LatticeData, chosen: ndarray, remarks: Remarks, threshold: Threshold, method: str
+) -> Selection:
     """The lattice of the objects ``chosen``."""
     context, size = lattice.need_context("rows to select from"), len(chosen)
     concepts, crosses, count = lattice.concepts, context.incidence, threshold.count(size)
@@ -95,7 +98,7 @@ def select(lattice: LatticeData, chosen: ndarray, threshold: Threshold, method: 
         result = restrict(concepts, crosses, chosen, count)
     else:
         result = mine_within_limit(crosses.take_objects(chosen), count)
-    source = Subcontext(context, chosen, None)
+    source = Subcontext(context, chosen, None, remarks)
     return Selection(result, lattice.attributes, size, threshold, source, lattice)
 
 

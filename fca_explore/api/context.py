@@ -10,10 +10,13 @@ lazy from scipy.sparse import csr_array
 
 from fca_explore.algorithms import apposition, structure
 from fca_explore.algorithms.catalogue import ALGORITHMS
-from fca_explore.algorithms.lattice_data import LatticeData
+from fca_explore.algorithms.comparison import comparison
+from fca_explore.algorithms.found import Found
+from fca_explore.algorithms.lattice_data import LatticeData, Subcontext
 from fca_explore.algorithms.limits import concept_limit, largest_iceberg, mine_within_limit
 from fca_explore.algorithms.next_closure import named_attempts
 from fca_explore.algorithms.titanic_lattice import count_rows, support_levels
+from fca_explore.api.findings import Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rules import Rules
 from fca_explore.api.scales import checked_scales
@@ -29,6 +32,7 @@ from fca_explore.rules.implications import counted, locate_pairs, name_pairs
 from fca_explore.rules.sources import ContextSource
 from fca_explore.scaling import contexts
 from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.evaluation import selected
 from fca_explore.scaling.scales import Scales
 
 
@@ -137,6 +141,11 @@ class Context:
         scales = self._data.scales
         return None if scales is None else scales.restrict(self.attributes, self._data.table)
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What reading, scaling and selecting decided, and what they left out."""
+        return self._data.notes + self._data.remarks.notes
+
     # The derivation operators
 
     def extension(self, attributes: OneOrMore) -> tuple[str, ...]:
@@ -161,6 +170,43 @@ class Context:
     def support(self, attributes: OneOrMore) -> float:
         """The share of the objects that have all of ``attributes``; 1 if there are no objects."""
         return support(len(self._data.extent(attributes)), self.shape[0])
+
+    # What stands out
+
+    def findings(
+        self, target: str | None = None, k: int = 10, depth: int = 3, minsupp: float | None = None
+    ) -> Findings:
+        """A few groups of rows that together say the most about a target, and are not chance.
+
+        Args:
+            target: A yes/no column, an attribute or a condition, for its rate; a numeric column,
+                for its mean; or a column of several values. None gives an overview: the groups
+                that say the most about all other columns.
+            k: The most findings. There are fewer if no more stand out.
+            depth: The most conditions in one finding.
+            minsupp: The least share of the rows in a finding. It always has five rows.
+
+        >>> fca.datasets.load("titanic").findings("Survived")[0].condition
+        "Sex == 'female'"
+        """
+        found = Found.of(self._data, target, k, depth, minsupp, callers_variables())
+        return Findings(found, self._like)
+
+    def compare(self, condition: str, against: str | None = None) -> pd.DataFrame:
+        """The attributes that are over- and under-represented in a group, in that order.
+
+        ``inside`` and ``outside`` are shares among those who answered, and ``overall`` is that of
+        both sides together. ``p_value`` is corrected for the number of attributes, and ``count``
+        has the rows inside with the attribute.
+
+        Args:
+            condition: The group: a condition, an attribute or a yes/no column.
+            against: The group to compare with; by default the rows that fail the condition.
+
+        >>> fca.datasets.load("titanic").compare("Survived").index[0]
+        'Sex: female'
+        """
+        return comparison(self._data, condition, against, callers_variables())
 
     # Lattices and rules
 
@@ -283,8 +329,8 @@ class Context:
         having: OneOrMore | None = None,
     ) -> Self:
         """The subcontext of the objects that meet every criterion; see ``Lattice.select``."""
-        chosen = self._data.selected(where, objects, having, callers_variables())
-        return self._of(self._data.take(chosen, None))
+        chosen, remarks = selected(self._data, where, objects, having, callers_variables())
+        return self._of(Subcontext(self._data, chosen, None, remarks).taken)
 
     def rescale(self, scales: Any) -> Self:
         """This context with other scales for some columns. All other attributes stay.

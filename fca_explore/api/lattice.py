@@ -19,6 +19,7 @@ from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_t
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted
 from fca_explore.algorithms.limits import concept_limit
 from fca_explore.algorithms.stability import stability
+from fca_explore.algorithms.targets import Target, measure
 from fca_explore.api.concept import Concept, index_in
 from fca_explore.api.diagram import Diagram, Style, concept_index, draw_options
 from fca_explore.api.rules import Rules
@@ -39,6 +40,7 @@ from fca_explore.rules.luxenburger import least_confidence, luxenburger_basis
 from fca_explore.rules.sources import LatticeSource
 from fca_explore.rules.table import rule_limit
 from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.evaluation import selected
 
 if TYPE_CHECKING:  # a lattice is handed the way to make a Context, and never imports the class
     from fca_explore.api.context import Context
@@ -234,6 +236,18 @@ class Lattice:
         value = np.where(exact, upper, np.nan)
         return table.assign(stability=value, lower=lower, upper=upper, exact=exact)
 
+    def measure(self, target: str) -> ndarray:
+        """Each concept's rate of a yes/no column, attribute or condition, or mean of a column.
+
+        Rows whose target is missing are left out, and a concept with no others has NaN.
+
+        >>> lat = fca.datasets.load("titanic").project("Sex").lattice(mincount=1)
+        >>> lat.measure("Survived").round(2).tolist()
+        [0.38, 0.19, 0.74]
+        """
+        context = self._data.need_context("rows to measure")
+        return measure(self._data, Target.parse(target, context, callers_variables()))
+
     # Icebergs, projection and selection
 
     def iceberg(self, minsupp: float | None = None, *, mincount: int | None = None) -> Lattice:
@@ -282,7 +296,8 @@ class Lattice:
         The result equals mining those objects afresh. Supports then refer to them.
 
         Args:
-            where: A condition on the table's columns, or on attributes, in pandas' query syntax.
+            where: A condition on the table's columns, or on attributes. A row for which it is
+                unknown, since a cell is missing, is left out; ``context.notes`` counts them.
             objects: Names of objects.
             having: Attributes that the objects must all have.
             minsupp: A new threshold; by default this lattice's ``minsupp`` or ``mincount``.
@@ -303,8 +318,8 @@ class Lattice:
             found = selection.select_having(data, held, threshold)
         else:
             context = data.need_context("rows to select from, other than by having=")
-            chosen = context.selected(where, objects, having, callers_variables())
-            found = selection.select(data, chosen, threshold, method)
+            chosen, remarks = selected(context, where, objects, having, callers_variables())
+            found = selection.select(data, chosen, remarks, threshold, method)
         return Lattice(found, self._make_context, self)
 
     def appose(self, other: Lattice) -> Lattice:
@@ -618,7 +633,8 @@ class Lattice:
 
     def __repr__(self) -> str:
         at = f" at {self._data.threshold}" if self.mincount else ""
-        return f"<Lattice: {plural(len(self), 'concept')}{at}, {plural(self.n_objects, 'object')}>"
+        rows = f"{plural(self.n_objects, 'object')}{getattr(self._data.source, 'remarks', '')}"
+        return f"<Lattice: {plural(len(self), 'concept')}{at}, {rows}>"
 
     def _repr_html_(self) -> str:
         if len(self) <= _SHOWN_WHOLE:

@@ -8,13 +8,16 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
+from fca_explore.algorithms.comparison import comparison
+from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.limits import concept_limit, search_iceberg
 from fca_explore.api.context import Context
+from fca_explore.api.findings import Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.scales import checked_scales
 from fca_explore.core.concepts import Concepts
-from fca_explore.core.conditions import callers_variables
+from fca_explore.core.conditions import callers_variables, parse
 from fca_explore.core.errors import LimitError
 from fca_explore.core.names import OneOrMore, unknown
 from fca_explore.core.threshold import Threshold
@@ -22,8 +25,8 @@ from fca_explore.core.wording import plural
 from fca_explore.formats.reading import check_options
 from fca_explore.formats.source import ReadOptions
 from fca_explore.scaling.scales import Scales
+from fca_explore.streaming.population import ScannedPopulation
 from fca_explore.streaming.rows import ScannedRows
-from fca_explore.streaming.selection import Condition
 from fca_explore.streaming.sources import CSV_OPTIONS, scanned
 
 MEMORY = 1 << 28
@@ -37,17 +40,17 @@ class Scan:
 
     def __init__(self, rows: ScannedRows, kept: ndarray) -> None:
         self._rows, self._kept = rows, kept
-        self._attributes = rows.scales.attributes().take(kept)
+        self._data = ScannedPopulation(rows, kept)
 
     @property
     def attributes(self) -> tuple[str, ...]:
         """The attribute names, in the input's order."""
-        return self._attributes.all
+        return self._data.attributes.all
 
     @property
     def columns(self) -> dict[str, tuple[str, ...]]:
         """The attributes that each column of the many-valued table was scaled to."""
-        return self._attributes.names_by_column()
+        return self._data.attributes.names_by_column()
 
     @property
     def scales(self) -> Scales:
@@ -57,12 +60,17 @@ class Scan:
     @property
     def shape(self) -> tuple[int, int]:
         """The numbers of rows and of attributes."""
-        return self._rows.totals[0], len(self._kept)
+        return self._data.shape
 
     @property
     def attribute_counts(self) -> pd.Series:
         """For each attribute, the number of rows that have it."""
         return pd.Series(self._rows.totals[1][self._kept], self.attributes, name="count")
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What reading, scaling and selecting decided, and what they left out."""
+        return self._rows.remarks.notes
 
     @property
     def passes(self) -> int:
@@ -96,30 +104,45 @@ class Scan:
         return self._lattice(concepts, Threshold(fixed=count))
 
     def _lattice(self, concepts: Concepts, threshold: Threshold) -> Lattice:
-        data = LatticeData(concepts, self._attributes, self.shape[0], threshold, None)
+        data = LatticeData(concepts, self._data.attributes, self.shape[0], threshold, None)
         return Lattice(data, Context._of)
 
     def project(self, attributes: OneOrMore) -> Scan:
         """The scan of these attributes or columns. A condition can still name any column."""
-        return Scan(self._rows, self._kept[self._attributes.locate_with_columns(attributes)])
+        return Scan(self._rows, self._kept[self._data.attributes.locate_with_columns(attributes)])
 
     def select(self, where: str | None = None, *, having: OneOrMore | None = None) -> Scan:
         """The scan of the rows that meet both criteria, with the same attributes.
 
         Args:
-            where: A condition in pandas' query syntax that decides on each row by itself.
+            where: A condition that decides on each row by itself.
             having: Attributes that the rows must all have.
         """
-        held = self._kept[self._attributes.locate(() if having is None else having)]
-        rows, text = self._rows, "" if where is None else where
-        if isinstance(text, str) and not text.strip() and not len(held):
+        held = self._kept[self._data.attributes.locate(() if having is None else having)]
+        condition = None
+        if where is not None and str(where).strip():
+            condition = parse(where, callers_variables(), self._rows.scales)
+        elif not len(held):
             return self
-        condition = Condition.of(text, callers_variables(), held, rows.stream.columns, rows.scales)
-        return Scan(rows.select(condition), self._kept)
+        return Scan(self._rows.select(condition, held), self._kept)
+
+    def findings(
+        self, target: str | None = None, k: int = 10, depth: int = 3, minsupp: float | None = None
+    ) -> Findings:
+        """What ``Context.findings`` gives for the same rows.
+
+        If the rows do not fit in the scan's ``memory``, each finding takes a pass.
+        """
+        found = Found.of(self._data, target, k, depth, minsupp, callers_variables())
+        return Findings(found, Context._of)
+
+    def compare(self, condition: str, against: str | None = None) -> pd.DataFrame:
+        """What ``Context.compare`` gives for the same rows."""
+        return comparison(self._data, condition, against, callers_variables())
 
     def __repr__(self) -> str:
-        sizes = map(plural, self.shape, ("row", "attribute"), strict=True)
-        return f"<Scan of {self._rows.stream.name}: {', '.join(sizes)}>"
+        rows = f"{plural(self.shape[0], 'row')}{self._rows.remarks}"
+        return f"<Scan of {self._rows.stream.name}: {rows}, {plural(self.shape[1], 'attribute')}>"
 
 
 def scan(

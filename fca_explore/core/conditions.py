@@ -1,138 +1,159 @@
-"""Which objects satisfy a condition in pandas' query syntax."""
+"""The syntax of conditions. A condition is parsed as a Python expression, and never run as one."""
 
 import ast
+import datetime
 import keyword
 import re
 import sys
-import tokenize
+import warnings
 from collections import ChainMap
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from numbers import Number
 
 import numpy as np
-import pandas as pd
-from numpy import ndarray
 
-from fca_explore.core import bitsets
-from fca_explore.core.incidence import Incidence
-from fca_explore.core.names import Attributes, unknown
+from fca_explore.core.names import unknown
+from fca_explore.core.values import label
 
-# A Python string literal, which is left alone, or a name in backticks, with `` for a backtick.
-_QUOTED = re.compile(r"""'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|`((?:``|[^`])+)`""")
-_QUOTED_OR_WORD = re.compile(rf"{_QUOTED.pattern}|(?<![\w.@])([^\W\d]\w*)")
-# What may come before and after a name that stands as a truth value.
-_OPENS = re.compile(r"(^|[&|~]|\b(and|or|not)\b)[\s(]*$")
-_CLOSES = re.compile(r"[\s)]*($|[&|]|(and|or)\b)")
-_CROSSES = "\0crosses"
-_EXAMPLE = "`cap color` == 'red' and age > 30"
-_YES_OR_NO = ("boolean", "empty")
+type Variables = Mapping[str, object]
+
+EXAMPLE = "`cap color` == 'red' and age > 30"
+# A text, which is left alone; a name in backticks, with `` for a backtick; a variable; a name that
+# Python would respell; or a sign.
+_TOKEN = re.compile(
+    r"""(?P<text>'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")|`(?P<quoted>(?:``|[^`])+)`"""
+    r"|@(?P<variable>\w+)|(?<![\w.])(?P<foreign>(?=\w*[^\W\x00-\x7f])[^\W\d]\w*)"
+    r"|(?P<sign>[&|#\r\n])"
+)
+_SIGNS = {"&": " and ", "|": " or ", "#": " ? "}  # a comment would hide the rest in silence
 
 
-def callers_variables() -> Mapping[str, Any]:
+class Variable(ast.expr):
+    """``@name``."""
+
+    _fields = ("name",)
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+
+@dataclass(frozen=True, eq=False)
+class Condition:
+    """In the ``tree``, each ``Name`` is a column, an attribute or a function, as typed."""
+
+    text: str
+    tree: ast.expr
+    variables: Variables
+
+    @property
+    def names(self) -> set[str]:
+        return {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return parse, (self.text, self.variables)
+
+
+class _Restorer(ast.NodeTransformer):
+    """Puts the names back in place of their placeholders."""
+
+    def __init__(self, held: Mapping[str, ast.expr]) -> None:
+        self._held = held
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return self._held.get(node.id, node)
+
+
+def callers_variables() -> Variables:
     """What ``@name`` in a condition can refer to: the variables of our caller's caller."""
     frame = sys._getframe(2)
     return ChainMap(frame.f_locals, frame.f_globals)
 
 
-def mentioned(condition: str, names: Any) -> list[str]:
-    """Those ``names`` that the condition may refer to."""
-    return [name for name in names if name.replace("`", "``") in condition]
+def _variable(name: str, variables: Variables) -> object:
+    if name not in variables:
+        raise ValueError(f"There is no variable {name!r} for @{name}.")
+    return variables[name]
 
 
-def without_quoted(condition: str) -> str:
-    """The condition's own code: each text is emptied, and each name in backticks is ``column``."""
-    return _QUOTED.sub(lambda found: " column " if found[1] else "''", condition)
-
-
-def crosses_key(attribute: str, columns: Any) -> str:
-    """The column for an attribute's crosses. A yes/no column has its attribute's name already."""
-    return attribute + _CROSSES if attribute in columns else attribute
-
-
-def with_attributes(
-    condition: str, table: pd.DataFrame | None, incidence: Incidence, attributes: Attributes
-) -> pd.DataFrame:
-    """The table, with a column for the objects' names or an attribute if the condition names it."""
-    frame = pd.DataFrame(index=range(incidence.n_objects)) if table is None else table
-    naming = frame.index.name
-    if isinstance(naming, str) and naming not in frame.columns and mentioned(condition, [naming]):
-        frame = pd.concat([frame, pd.Series(frame.index, frame.index)], axis=1)
-    names = mentioned(condition, attributes.all)
-    if not names:
-        return frame
-    packed = incidence.packed_columns(attributes.locate(names))
-    keys = [crosses_key(name, frame.columns) for name in names]
-    marks = pd.DataFrame(bitsets.unpack(packed, incidence.n_objects).T, frame.index, keys)
-    return pd.concat([frame, marks], axis=1)
-
-
-def satisfying(
-    condition: str, table: pd.DataFrame, variables: Mapping[str, Any], also_known: Any = ()
-) -> ndarray:
-    """One boolean per row. ``@name`` reads ``variables``; ``also_known`` feeds suggestions.
-
-    pandas is handed the condition with placeholders for the quoted names, so no text from the
-    data ever reaches its parser.
-    """
-    if not isinstance(condition, str):
+def parse(text: str, variables: Variables, known: Iterable[str] = ()) -> Condition:
+    """Of ``variables``, only those that the text names are kept. ``known`` names feed advice."""
+    if not isinstance(text, str):
         raise ValueError(
-            f'A condition is text such as "{_EXAMPLE}". For names use objects= or having=.'
+            f'A condition is text such as "{EXAMPLE}". For names use objects= or having=.'
         )
-    known = [name for name in (*table.columns, *also_known) if not name.endswith(_CROSSES)]
-    columns = {
-        name: table[name] for name in mentioned(condition, table.columns) if name.isidentifier()
-    }
+    held: dict[str, ast.expr] = {}
+    used: dict[str, object] = {}
 
-    def placeholder(match: re.Match[str]) -> str:
-        if match[1] is None and match[2] is None:
-            return repr(ast.literal_eval(match[0]))
-        name, text = match[2] or match[1].replace("``", "`"), match.string
-        alone = _OPENS.search(text[: match.start()]) and _CLOSES.match(text, match.end())
-        if alone and name + _CROSSES in table.columns:
-            name += _CROSSES
-        elif match[2]:
-            return name
-        elif name not in table.columns:
-            raise NameError(f"name '{name}' is not defined")
-        key = f"_quoted_{len(columns)}"
-        columns[key] = table[name]
+    def placeholder(token: re.Match[str]) -> str:
+        if token["text"] or token["sign"]:
+            return token["text"] or _SIGNS.get(token["sign"], " ")
+        key = f"_held_{len(held)}_"
+        if name := token["variable"]:
+            held[key], used[name] = Variable(name=name), _variable(name, variables)
+        else:
+            held[key] = ast.Name(token["foreign"] or token["quoted"].replace("``", "`"))
         return f" {key} "
 
+    code = _TOKEN.sub(placeholder, text).strip()
     try:
-        marks: Any = pd.eval(
-            _QUOTED_OR_WORD.sub(placeholder, " ".join(condition.splitlines())).strip(),
-            engine="python",
-            resolvers=({"index": table.index.to_series(), **columns},),  # type: ignore[arg-type]
-            local_dict=dict(variables),
-            global_dict={},
-            level=1,  # pandas accepts @ only below the top level
-        )
-    except NameError as error:
-        raise _undefined(str(error), known) from None
-    except SyntaxError, tokenize.TokenError:
-        raise ValueError(_unreadable(condition, known)) from None
-    except Exception as error:  # the condition is the user's code: it can raise anything
-        if "assign" in str(error).lower():
-            raise ValueError(f"Compare with ==, not =, in {condition!r}.") from None
-        raise ValueError(f"The condition {condition!r} cannot be applied: {error}") from error
-    if np.shape(marks) != (len(table),) or pd.api.types.infer_dtype(marks) not in _YES_OR_NO:
-        raise ValueError(
-            f"The condition {condition!r} does not give yes or no for each row. "
-            f"Compare a column with a value, as in {_EXAMPLE}."
-        )
-    return pd.Series(marks).astype("boolean").to_numpy(np.bool_, na_value=False)
+        with warnings.catch_warnings(action="ignore"):  # about the backslash of '\d'
+            tree = _Restorer(held).visit(ast.parse(code, mode="eval").body)
+    except SyntaxError, RecursionError, MemoryError:
+        raise ValueError(_unreadable(text, known)) from None
+    return Condition(text, tree, used)
 
 
-def _undefined(message: str, known: list[str]) -> ValueError:
-    name = message.partition("'")[2].rpartition("'")[0]
-    if message.startswith("local variable"):
-        return ValueError(f"There is no variable {name!r} for @{name}.")
-    return ValueError(f"{unknown('column', name, known)} A text value needs quotes, as in 'red'.")
+def named_condition(text: str, variables: Variables, known: Collection[str]) -> Condition:
+    """A condition, or the bare name of an attribute or a yes/no column."""
+    if isinstance(text, str) and text in known:
+        text = quoted(text)
+    elif isinstance(text, str) and not re.search(r"[=<>(`~@&|]|\b(and|or|not|in)\b", text):
+        raise unknown("column or attribute", text, known)
+    return parse(text, variables, known)
 
 
-def _unreadable(condition: str, known: list[str]) -> str:
-    bare = _QUOTED.sub("", condition)
-    for name in sorted(mentioned(bare, known), key=len, reverse=True):
-        if keyword.iskeyword(name) or not name.isidentifier():
-            return f"Cannot read {condition!r}. Put the name in backticks: `{name}`."
-    return f"Cannot read {condition!r}. A condition looks like {_EXAMPLE}."
+def _unreadable(text: str, known: Iterable[str]) -> str:
+    bare = _TOKEN.sub(lambda token: " " if token["text"] or token["quoted"] else token[0], text)
+    for name in sorted((name for name in known if name in bare), key=len, reverse=True):
+        if name.strip() and quoted(name) != name:
+            return f"Cannot read {text!r}. Put the name in backticks: {quoted(name)}."
+    if re.search(r"(?<![=!<>])=(?!=)", bare):
+        return f"Compare with ==, not =, in {text!r}."
+    return f"Cannot read {text!r}. A condition looks like {EXAMPLE}."
+
+
+def quoted(name: str) -> str:
+    """A column or attribute as a condition names it."""
+    plain = name.isidentifier() and re.fullmatch(r"\w+", name) and not keyword.iskeyword(name)
+    return name if plain else f"`{name.replace('`', '``')}`"
+
+
+def literal(value: object) -> str:
+    """A value, or a list of values, as a condition spells it."""
+    if isinstance(value, datetime.datetime | np.datetime64):
+        return repr(str(value))  # with its time, since a bare date stands for the whole day
+    if isinstance(value, datetime.date | datetime.timedelta | np.timedelta64):
+        return repr(label(value))
+    if isinstance(value, str):
+        return repr(str(value))
+    if isinstance(value, Number | np.bool_):
+        return f"({value})" if str(value).startswith("-") else str(value)
+    if isinstance(value, Iterable):
+        members: Iterator[str] = map(literal, value)
+        return f"[{', '.join(sorted(members) if isinstance(value, set | frozenset) else members)}]"
+    raise ValueError(f"A condition takes numbers, texts, dates and lists, not {value!r:.60}.")
+
+
+def with_values(text: str, variables: Variables) -> str:
+    """The condition with each ``@name`` replaced by its present value.
+
+    >>> with_values("age > @least and mail != '@least'", {"least": 30})
+    "age > 30 and mail != '@least'"
+    """
+    return _TOKEN.sub(
+        lambda token: (
+            literal(_variable(name, variables)) if (name := token["variable"]) else token[0]
+        ),
+        text,
+    )

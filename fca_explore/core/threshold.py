@@ -30,7 +30,7 @@ def fraction(value: object, name: str) -> Fraction:
     return simple if float(simple) == number else Fraction(repr(number))
 
 
-def support[Count: (int, ndarray)](count: Count, total: int) -> Any:
+def support(count: float | ndarray, total: float) -> Any:
     """The share of ``total`` objects that one count or many are; 1 if there are no objects."""
     return count / total if total else count * 0.0 + 1
 

@@ -23,6 +23,11 @@ def percent(share: float, decimals: int = 0, *, trim: bool = False) -> str:
     return f"{text.rstrip('0').rstrip('.') if trim and decimals else text}%"
 
 
+def figure(value: float) -> str:
+    """A measurement to three digits, or whole if it is large."""
+    return f"{float(value):,.0f}" if 100 <= abs(value) < 1e12 else f"{float(value):.3g}"
+
+
 def some(names: Iterable[object], most: int | None = None, total: int | None = None) -> list[str]:
     """The first ``most`` names, then how many more there are; of ``total``, if that is given."""
     if total is None:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 
 lazy from matplotlib.colors import CSS4_COLORS
 
+from fca_explore.core.wording import figure
+
 # Okabe and Ito's palette, without black; its vermilion comes last, as arrows have that colour.
 DISTINCT = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#d55e00")
 OTHER = "#999999"
@@ -63,7 +65,7 @@ def by_value(
     known = list(dict.fromkeys(value for value in values if value is not None))
     if palette is None:
         if known and all(isinstance(v, Real) and not isinstance(v, bool) for v in known):
-            return by_number(values, title, _number)
+            return by_number(values, title, figure)
         if all(map(as_hex, known)):
             return [as_hex(value) for value in values], Legend()
         given = dict(zip(sorted(known, key=str), DISTINCT, strict=False))
@@ -74,10 +76,6 @@ def by_value(
         swatches.append((OTHER, "other"))
     colors = [None if value is None else given.get(value, OTHER) for value in values]
     return colors, Legend(title, tuple(swatches))
-
-
-def _number(value: float) -> str:
-    return f"{float(value):,.0f}" if 1000 <= abs(value) < 1e12 else f"{float(value):.3g}"
 
 
 def _checked(color: object) -> str:

@@ -147,5 +147,12 @@ class Column:
         return pd.Series(self.coded.counts, self.coded.values)
 
     @property
-    def n_missing(self) -> int:
-        return len(self.cells) - int(self.counts[are_present(self.counts.index)].sum())
+    def is_encoded(self) -> bool:
+        return self._coded is not None
+
+    @cached_property
+    def missing(self) -> ndarray:
+        """Which cells are missing or blank."""
+        if not self.is_encoded and self.cells.dtype.kind != "O":
+            return self.cells.isna().to_numpy()
+        return np.append(~are_present(self.coded.values), True)[self.coded.codes]

@@ -61,6 +61,9 @@ class ColumnScale:
     levels: tuple[Any, ...] = ()
     closed: bool = False
     separator: str = ""
+    is_set: bool = False
+    """Whether the user chose it, so that findings keep to its attributes."""
+    blank_means_no: bool = False
 
     @classmethod
     def ignoring(cls, column: str) -> ColumnScale:
@@ -113,6 +116,17 @@ class ColumnScale:
         ends = np.cumsum([0, *map(len, parts), 0])
         return Incidence(held.indptr[ends], held.indices, held.n_attributes)
 
+    @property
+    def is_ordered(self) -> bool:
+        return self.name.endswith("ordinal")
+
+    def knowing(self, counts: pd.Series) -> ColumnScale:
+        """Where no cell says no, as in a column of X, the empty cells do."""
+        if self.by != "mark":
+            return self
+        present = counts.index[counts.to_numpy() > 0]
+        return replace(self, blank_means_no="no" not in keys(present, "mark"))
+
     def keeping(self, names: set[str]) -> ColumnScale:
         """The scale with only those of its attributes that are among ``names``."""
         kept = [i for i, name in enumerate(self.attributes) if name in names]
@@ -121,7 +135,9 @@ class ColumnScale:
         if not kept:
             return self.ignoring(self.column)
         crosses = self.crosses.take_attributes(np.array(kept))
-        return replace(self, attributes=tuple(self.attributes[i] for i in kept), crosses=crosses)
+        return replace(
+            self, attributes=tuple(self.attributes[i] for i in kept), crosses=crosses, is_set=True
+        )
 
     def to_json(self) -> dict[str, Any]:
         data = {field.name: getattr(self, field.name) for field in fields(self)}

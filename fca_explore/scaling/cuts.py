@@ -12,7 +12,7 @@ from numpy import ndarray
 
 from fca_explore.core.values import label
 
-NUMBER, DATE, DURATION = "number", "date", "duration"
+AXES = NUMBER, DATE, DURATION = "number", "date", "duration"
 _AXES = {
     **dict.fromkeys(["integer", "floating", "mixed-integer-float", "decimal"], NUMBER),
     **dict.fromkeys(["datetime64", "datetime", "date"], DATE),
@@ -25,7 +25,7 @@ _CLOCK_STEPS = (DAY, 3600 * _SECOND, 60 * _SECOND, _SECOND, 1000, 1)
 _MONTH_STEPS = (120, 60, 12, 6, 3, 1)
 
 
-def _plain[T: pd.Series | pd.Index](values: T) -> T | pd.Index:
+def plain[T: pd.Series | pd.Index](values: T) -> T | pd.Index:
     if isinstance(values.dtype, pd.CategoricalDtype):
         return pd.Index(np.asarray(values))
     if isinstance(values.dtype, pd.PeriodDtype):
@@ -33,11 +33,20 @@ def _plain[T: pd.Series | pd.Index](values: T) -> T | pd.Index:
     return values
 
 
+def is_date(text: str) -> bool:
+    return bool(_ISO_DATE.fullmatch(text))
+
+
+def is_whole(text: str) -> bool:
+    """Whether a text is a whole number as we would write it, which ``007`` is not."""
+    return bool(re.fullmatch(r"0|-?[1-9][0-9]{0,14}", text))
+
+
 def axis_of(values: pd.Index) -> str | None:
     """What these values are, if they can be cut. Texts count as dates in ISO form only."""
-    values = _plain(values)
+    values = plain(values)
     kind = pd.api.types.infer_dtype(values)
-    if kind == "string" and all(_ISO_DATE.fullmatch(text) for text in values):
+    if kind == "string" and all(map(is_date, values)):
         valid = pd.to_datetime(values, format="ISO8601", errors="coerce").notna().all()
         return DATE if valid else None
     return _AXES.get(kind)
@@ -45,7 +54,7 @@ def axis_of(values: pd.Index) -> str | None:
 
 def on_axis(values: Any, axis: str) -> ndarray:
     """A Series or Index as floats, with NaN for a missing cell; an error for a misfit."""
-    values = pd.Series(_plain(values), copy=False)
+    values = pd.Series(plain(values), copy=False)
     if axis == NUMBER and values.dtype.kind in "Mm":
         raise ValueError("it holds times, not numbers")
     if axis != NUMBER and values.dtype.kind in "iuf" and values.notna().any():

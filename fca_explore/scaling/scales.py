@@ -41,14 +41,14 @@ def fit(column: str, counts: pd.Series, scale: str | Scale | ColumnScale = "auto
     """Fix a column's scale from its distinct values and their ``counts``, as in value_counts."""
     if isinstance(scale, ColumnScale):
         return scale
-    profile = Profile(column, counts)
+    profile, is_set = Profile(column, counts), True
     if isinstance(scale, str):
         name = scale_name(scale)
         if name not in _NAMES:
             raise unknown("scale", scale, _NAMES)
-        scale = Scale(profile.default() if name == "auto" else name)
+        scale, is_set = Scale(profile.default() if name == "auto" else name), name != "auto"
     try:
-        return BUILDERS[scale.name](profile, scale)
+        return replace(BUILDERS[scale.name](profile, scale), is_set=is_set).knowing(counts)
     except LimitError:
         raise
     except ValueError as error:
@@ -164,7 +164,7 @@ class Scales(Mapping[str, ColumnScale]):
         """One row per column: its scale, its attributes, and how many of its cells are missing."""
         table = pd.DataFrame() if self._table is None else self._table
         rows = [
-            (scale.name, scale.attributes, Column(table[c]).n_missing if c in table else None)
+            (scale.name, scale.attributes, Column(table[c]).missing.sum() if c in table else None)
             for c, scale in self.items()
         ]
         index = pd.Index(list(self), name="column")
@@ -193,6 +193,11 @@ class Scales(Mapping[str, ColumnScale]):
     def from_json(cls, data: list[dict[str, Any]], table: pd.DataFrame | None = None) -> Scales:
         """The inverse of ``to_json``."""
         try:
-            return cls(map(ColumnScale.from_json, data), table)
+            scales = [*map(ColumnScale.from_json, data)]
+            for i, (scale, stored) in enumerate(zip(scales, data, strict=True)):
+                # The first version did not store this, so the table must tell.
+                if "blank_means_no" not in stored and table is not None and scale.column in table:
+                    scales[i] = scale.knowing(Column(table[scale.column]).counts)
+            return cls(scales, table)
         except (LookupError, TypeError, OverflowError) as error:
             raise ValueError("These are not scales as to_json gives them.") from error

@@ -102,4 +102,7 @@ def refit(
         positions, weights = found.stand_ins()
         dtype = cuts.on_axis(samples[header].index[:1], axis).dtype
         counts[header] = pd.Series(weights, _as_values(positions, axis, dtype))
-    return {header: fit(header, found, wanted[header]) for header, found in counts.items()}
+    return {
+        header: replace(fit(header, found, wanted[header]), is_set=drafts[header].is_set)
+        for header, found in counts.items()
+    }

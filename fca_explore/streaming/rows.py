@@ -1,5 +1,6 @@
 """Mining the rows of a stream: from their distinct patterns if those fit, else level by level."""
 
+from collections.abc import Callable
 from functools import cached_property, partial
 
 import numpy as np
@@ -8,9 +9,12 @@ from numpy import ndarray
 from fca_explore.algorithms.miner import mine_weighted
 from fca_explore.algorithms.titanic_lattice import count_rows, titanic_concepts
 from fca_explore.core.concepts import Concepts, frequent_attributes
+from fca_explore.core.conditions import Condition
+from fca_explore.scaling.context_data import Remarks
+from fca_explore.scaling.evaluation import check_names
 from fca_explore.scaling.scales import Scales
 from fca_explore.streaming.patterns import Packer, Patterns, PatternTable, TooManyPatterns
-from fca_explore.streaming.selection import Condition, chosen_rows
+from fca_explore.streaming.selection import Criteria, judged, scales_for
 from fca_explore.streaming.stream import Batch, Stream
 from fca_explore.streaming.survey import FEW_ATTRIBUTES, Survey
 
@@ -23,12 +27,19 @@ class ScannedRows:
     """
 
     def __init__(
-        self, stream: Stream, scales: Scales, memory: int, selection: tuple[Condition, ...] = ()
+        self, stream: Stream, scales: Scales, memory: int, selection: tuple[Criteria, ...] = ()
     ) -> None:
-        self.stream, self.scales, self._memory, self._selection = stream, scales, memory, selection
+        self.stream, self.scales, self.memory, self.selection = stream, scales, memory, selection
         self._all = np.arange(sum(len(scale.attributes) for scale in scales.values()))
         self._patterns: Patterns | None = None
         self._overflowing: list[ndarray] = []
+
+        self._remarks = Remarks()
+
+    @property
+    def remarks(self) -> Remarks:
+        _ = self.totals  # its pass finds them
+        return self._remarks
 
     @classmethod
     def surveyed(cls, stream: Stream, survey: Survey, memory: int) -> ScannedRows:
@@ -39,18 +50,43 @@ class ScannedRows:
         rows.totals = rows.totals if survey.counts is None else (stream.n_rows or 0, survey.counts)
         return rows
 
-    def select(self, condition: Condition) -> ScannedRows:
-        rows = ScannedRows(self.stream, self.scales, self._memory, (*self._selection, condition))
-        if condition.text:  # a mistake in it shows now, on the first batch
-            self.stream.run("Selecting", condition.columns, condition, lambda _: None, first=True)
+    def select(self, condition: Condition | None, having: ndarray) -> ScannedRows:
+        needed = scales_for(() if condition is None else condition.names, self.scales)
+        criteria = Criteria(condition, needed, Packer.of(self.scales, having))
+        rows = ScannedRows(self.stream, self.scales, self.memory, (*self.selection, criteria))
+        if condition is not None:  # a mistake in it shows now, on the first batch
+            check_names(condition, [*self.scales, *self.scales.attributes().all])
+            job = partial(judged, selection=[criteria])
+            self.stream.run("Selecting", criteria.columns, job, lambda _: None, first=True)
         elif self._patterns and self._patterns.covers(self._all):
-            rows._patterns = patterns = self._patterns.having(condition.having.attributes)
+            rows._remarks = self._remarks
+            rows._patterns = patterns = self._patterns.having(having)
             counts = patterns.counts()[np.argsort(patterns.attributes)]
             rows.totals = int(patterns.weights.sum()), counts
         return rows
 
-    def _columns(self, packer: Packer) -> set[str]:
-        return packer.columns.union(*(condition.columns for condition in self._selection))
+    def _run[Result](
+        self,
+        title: str,
+        packer: Packer,
+        job: Callable[[Batch, ndarray | None], Result],
+        absorb: Callable[[Result], object],
+    ) -> None:
+        """A pass whose ``job`` gets each batch with its chosen rows, or None for all."""
+        selection, remarks = self.selection, Remarks()
+
+        def on_batch(batch: Batch) -> tuple[Result, Remarks]:
+            chosen, found = judged(batch, selection)
+            return job(batch, chosen), found
+
+        def absorb_both(result: tuple[Result, Remarks]) -> None:
+            nonlocal remarks
+            absorb(result[0])
+            remarks = remarks.then(result[1])
+
+        columns = packer.columns.union(*(criteria.columns for criteria in selection))
+        self.stream.run(title, columns, on_batch, absorb_both)
+        self._remarks = remarks
 
     def _may_fit(self, attributes: ndarray) -> bool:
         return not any(np.isin(known, attributes).all() for known in self._overflowing)
@@ -60,15 +96,14 @@ class ScannedRows:
         """The number of rows, and of those with each attribute."""
         if len(self._all) <= FEW_ATTRIBUTES and self._reduce(self._all) and self._patterns:
             return int(self._patterns.weights.sum()), self._patterns.counts()
-        packer, selection = Packer.of(self.scales, self._all), self._selection
+        packer = Packer.of(self.scales, self._all)
         totals = np.zeros(len(self._all) + 1, np.int64)
 
-        def job(batch: Batch) -> ndarray:
-            chosen = chosen_rows(batch, selection)
+        def job(batch: Batch, chosen: ndarray | None) -> ndarray:
             size = batch.n_rows if chosen is None else len(chosen)
             return np.append(size, packer.count(batch, chosen))
 
-        self.stream.run("Counting attributes", self._columns(packer), job, totals.__iadd__)
+        self._run("Counting attributes", packer, job, totals.__iadd__)
         return int(totals[0]), totals[1:]
 
     def _reduce(self, attributes: ndarray) -> bool:
@@ -76,13 +111,12 @@ class ScannedRows:
         if not self._may_fit(attributes):
             return False
         packer = Packer.of(self.scales, attributes)
-        selection, memory = self._selection, self._memory
-        table = PatternTable.within(attributes, memory, self.stream.n_rows)
+        table = PatternTable.within(attributes, self.memory, self.stream.n_rows)
         try:
-            self.stream.run(
+            self._run(
                 "Reducing rows",
-                self._columns(packer),
-                lambda batch: packer.reduce(batch, chosen_rows(batch, selection), memory),
+                packer,
+                partial(packer.reduce, memory=self.memory),
                 table.absorb,
             )
         except TooManyPatterns:
@@ -92,14 +126,14 @@ class ScannedRows:
         return True
 
     def _weigh(self, packer: Packer, candidates: ndarray) -> ndarray:
-        selection, counts = self._selection, np.zeros(len(candidates), np.int64)
+        counts = np.zeros(len(candidates), np.int64)
 
-        def job(batch: Batch) -> ndarray:
-            chunks = packer.chunks(batch, chosen_rows(batch, selection))
+        def job(batch: Batch, chosen: ndarray | None) -> ndarray:
+            chunks = packer.chunks(batch, chosen)
             return sum((count_rows(candidates, rows) for rows in chunks), np.zeros(1, np.int64))
 
         title = f"Counting {len(candidates):,} sets of {candidates.shape[1]}"
-        self.stream.run(title, self._columns(packer), job, counts.__iadd__)
+        self._run(title, packer, job, counts.__iadd__)
         return counts
 
     def mine(self, attributes: ndarray, mincount: int, limit: int) -> Concepts | None:

@@ -149,7 +149,7 @@ def test_long_columns_are_encoded_as_they_are(values, dtype):
     decoded = np.array([*found, ""], object)[codes]
     assert decoded.tolist() == cells.astype(object).where(cells.notna(), "").tolist()
     assert counts.tolist() == np.bincount(codes[codes >= 0], minlength=len(found)).tolist()
-    assert Column(cells).n_missing == (decoded == "").sum()
+    assert Column(cells).missing.sum() == (decoded == "").sum()
 
 
 def test_a_long_table_equals_its_short_pieces(mixed):

@@ -180,9 +180,8 @@ def test_selections_equal_those_in_memory(both, where, memory):
         "index < 5",
         "age in legs",
         "age.isin(legs)",
-        "age == age[0]",
         "`cap color`.duplicated()",
-        "age > @np.median(age)",
+        "age > age.median()",
     ],
 )
 def test_conditions_across_rows_are_refused(both, where):

@@ -220,7 +220,7 @@ def test_a_thousand_events_leave_it_equal_to_a_fresh_one():
 def test_other_ways_to_say_it():
     ex = fca.explore("titanic", mincount=300, having=pd.Index(["Survived"]))
     assert (ex.minsupp, ex.lattice.n_objects, ex.lattice.origin) == (300 / 891, 342, None)
-    with pytest.raises(ValueError, match="Write its value"):
+    with pytest.raises(ValueError, match="no variable 'limit'"):
         ex.where = "Age > @limit"
     with pytest.raises(ValueError, match="give it a scale"):
         ex.attributes = ["Name"]

@@ -13,9 +13,9 @@ lazy import pyarrow.compute as pc
 
 from fca_explore.core.values import MARKS, PADDING, are_marks, tidy
 from fca_explore.formats.source import quoted
-from fca_explore.formats.tabular import spellings
 from fca_explore.formats.tabular.grid import Grid
 from fca_explore.formats.tabular.outline import Outline
+from fca_explore.scaling import spellings
 from fca_explore.scaling.column import LONG, Coded, Column, encode_texts
 from fca_explore.scaling.kinds import scale_name
 from fca_explore.scaling.profile import FEW

@@ -231,7 +231,7 @@ def _table(grid: Grid, outline: Outline) -> Parts | TypedTable:
         {h: column.cells for h, column in columns.items()}, range(n_rows), copy=False
     )
     # Gaps in a column that can say no are missing values, which only a table can show.
-    gaps = not odd and any(c.n_missing and _says_no(c) for c in columns.values())
+    gaps = not odd and any(c.missing.sum() and _says_no(c) for c in columns.values())
     plain = not (odd or gaps) and options.scales is None and options.kind != "table"
     return TypedTable(frame.set_axis(index), columns, plain)
 

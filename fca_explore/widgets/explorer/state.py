@@ -1,5 +1,6 @@
 """The explorer without a screen: its settings, their history, and the picture that they give."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 from numbers import Real
@@ -9,7 +10,7 @@ from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
-from fca_explore.core.conditions import without_quoted
+from fca_explore.core.conditions import with_values
 from fca_explore.core.names import unknown
 from fca_explore.core.threshold import fraction
 from fca_explore.widgets.explorer.lattices import Lattices
@@ -43,9 +44,7 @@ def _checked(name: str, value: Any, data: Explorable) -> Any:
     if name == "where":
         if not isinstance(value, str | None):
             raise ValueError(f'A condition is text such as "age > 30", not {value!r}.')
-        if "@" in without_quoted(value or ""):
-            raise ValueError("The explorer cannot follow an @variable. Write its value instead.")
-        return (value or "").strip()
+        return with_values(value or "", vars(sys.modules["__main__"])).strip()
     if name == "minsupp" or (name == "minconf" and value is not None):
         return float(fraction(value, name))
     if name == "inner" and isinstance(value, Real):

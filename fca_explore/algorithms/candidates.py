@@ -1,0 +1,174 @@
+"""The conditions that a finding may add, each as a signed sum of levels."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+lazy from scipy import sparse
+
+from fca_explore.algorithms.levels import Cuts, first_cut_level, gap_levels
+from fca_explore.core.conditions import quoted
+from fca_explore.core.names import Attributes
+from fca_explore.scaling import cuts
+from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.profile import FEW
+
+_PARTS, _SLACK = 20, 0.02
+_DOMINANT = 0.25
+_COMMON = 0.1  # the share from which "not value" says something
+_ALL = -1
+
+
+class Candidate(NamedTuple):
+    """``words`` are for a card, ``attribute`` for a lattice, and ``condition`` for ``select``."""
+
+    words: str
+    attribute: str
+    condition: str
+    column: str | None
+    signs: Mapping[int, int]
+    gaps: int
+    negated: bool = False
+    about: str = ""
+    """The attribute that it affirms or denies, if it is about just one."""
+
+
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """``signs`` has a row for each candidate, and a column for each level."""
+
+    all: list[Candidate]
+    signs: sparse.csr_array
+
+    @classmethod
+    def of(cls, candidates: Iterable[Candidate], n_levels: int) -> Candidates:
+        listed = list(candidates)
+        indptr = np.cumsum([0, *(len(c.signs) for c in listed)])
+        levels = np.array([level % n_levels for c in listed for level in c.signs], np.int32)
+        signs = np.array([sign for c in listed for sign in c.signs.values()], np.float64)
+        return cls(listed, sparse.csr_array((signs, levels, indptr), (len(listed), n_levels)))
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def row(self, index: int) -> ndarray:
+        signs = np.zeros(self.signs.shape[1], np.int64)
+        signs[list(self.all[index].signs)] = list(self.all[index].signs.values())
+        return signs
+
+
+def axis_of(scale: ColumnScale | None) -> str | None:
+    """The axis of a column whose cuts are ours to choose."""
+    is_free = scale is not None and not scale.is_set and scale.name == "bins"
+    return scale.by if scale and is_free and scale.by in cuts.AXES else None
+
+
+def fine_cuts(sample: ndarray, axis: str) -> list[float]:
+    """Round twentieths and, where one value dominates, its ends and the quartiles of the rest."""
+    positions, counts = np.unique(sample[np.isfinite(sample)], return_counts=True)
+    found = cuts.quantile_cuts(positions, counts, _PARTS, _SLACK, axis)
+    if len(positions) > 2 and counts.max() > _DOMINANT * counts.sum():
+        rest = np.arange(len(counts)) != counts.argmax()
+        found += cuts.quantile_cuts(positions[rest], counts[rest], 4, 0.05, axis)
+    places = np.unique(np.array(found, positions.dtype))
+    distinct = np.unique(np.searchsorted(positions, places), return_index=True)[1]
+    return [float(str(place)) for place in places[distinct]]
+
+
+def _compared(
+    column: str, sign: str, value: str, spelled: str, levels: Iterable[int], gaps: int
+) -> Candidate:
+    condition, signs = f"{quoted(column)} {sign} {spelled}", dict.fromkeys(levels, 1)
+    words = f"{column} {sign.replace('>=', '≥').replace('<=', '≤')} {value}"
+    return Candidate(words, f"{column}: {sign} {value}", condition, column, signs, gaps)
+
+
+def _opposite(plain: Candidate, words: str, condition: str) -> Candidate:
+    signs = {_ALL: 1, plain.gaps: -1} | {level: -sign for level, sign in plain.signs.items()}
+    return Candidate(words, words, condition, plain.column, signs, plain.gaps, True, plain.about)
+
+
+def _on_axis(
+    column: str, axis: str, places: list[float], start: int, gaps: int
+) -> Iterator[Candidate]:
+    for k, place in enumerate(places, start + 1):
+        value = cuts.spell(place, axis)
+        spelled = value if axis == cuts.NUMBER else repr(value)
+        yield _compared(column, ">=", value, spelled, range(k, start + len(places) + 1), gaps)
+        yield _compared(column, "<", value, spelled, range(start, k), gaps)
+
+
+def _of_values(scale: ColumnScale, plain: list[Candidate], shares: ndarray) -> Iterator[Candidate]:
+    """A nominal column's values, what is not a common one and, for a few numbers, their order."""
+    column, values = scale.column, scale.levels
+    numbers = len(values) <= FEW and all(cuts.is_whole(value) for value in values)
+    for own, value, share in zip(plain, values, shares.tolist(), strict=True):
+        spelled = value if numbers else repr(value)
+        if cuts.is_date(value):  # a bare date in a condition stands for the whole day
+            yield own
+            continue
+        yield own._replace(condition=f"{quoted(column)} == {spelled}")
+        if len(values) > 2 and share >= _COMMON:
+            yield _opposite(own, f"{column}: not {value}", f"{quoted(column)} != {spelled}")
+    if numbers:
+        order = sorted(range(len(values)), key=lambda i: int(values[i]))
+        levels, ends = [next(iter(plain[i].signs)) for i in order], [values[i] for i in order]
+        for k in range(1, len(values)):
+            if k < len(values) - 1:
+                yield _compared(column, ">=", ends[k], ends[k], levels[k:], plain[0].gaps)
+            if k > 1:
+                yield _compared(column, "<=", ends[k - 1], ends[k - 1], levels[:k], plain[0].gaps)
+
+
+def _of_order(scale: ColumnScale, plain: list[Candidate]) -> Iterator[Candidate]:
+    """An order of words: each step and above, what is below it, and each inner word alone."""
+    column, name = scale.column, quoted(scale.column)
+    for k, (own, word) in enumerate(zip(plain, scale.levels, strict=True)):
+        (level,) = own.signs
+        signs = {level: 1} | dict.fromkeys(plain[k + 1].signs if k + 1 < len(plain) else (), -1)
+        only = f"{column}: {word}"
+        yield Candidate(only, only, f"{name} == {word!r}", column, signs, own.gaps)
+        if 0 < k < len(plain) - 1:
+            yield _compared(column, ">=", word, repr(word), [level], own.gaps)
+            below = _compared(column, "<=", word, repr(word), [], own.gaps)
+            yield below._replace(signs=_opposite(plain[k + 1], "", "").signs)
+
+
+def candidates(
+    context: ContextData, attributes: Attributes, fine: Cuts, shares: ndarray, negations: bool
+) -> Iterator[Candidate]:
+    """For all ``attributes``, with their ``shares`` of the rows; ``context`` has their scales.
+
+    Without ``negations``, the lack of an item or of a plain attribute is no candidate.
+    """
+    gaps, start = gap_levels(attributes).tolist(), first_cut_level(attributes)
+    plain = [
+        Candidate(name, name, quoted(name), column, {i: 1}, gaps[i], about=name)
+        for i, (name, column) in enumerate(zip(attributes.all, attributes.columns, strict=True))
+    ]
+    lacking = [i for i, column in enumerate(attributes.columns) if column is None]
+    yield from (plain[i] for i in lacking)
+    if not negations:
+        lacking = []
+    for column, own in attributes.by_column.items():
+        scale, its = context.scale(column), [plain[i] for i in own]
+        if column in fine:
+            axis, places = fine[column]
+            yield from _on_axis(column, axis, list(places), start, its[0].gaps)
+            start += len(places) + 2
+        elif scale is None or scale.is_set or scale.by != "value" or len(its) != len(scale.levels):
+            yield from its
+            if (scale and (scale.name == "yes/no" and (negations or not scale.blank_means_no))) or (
+                scale and scale.by == "items" and negations
+            ):
+                lacking += own
+        elif scale.name == "ordinal":
+            yield from _of_order(scale, its)
+        else:
+            yield from _of_values(scale, its, shares[own])
+    for i in lacking:
+        if shares[i] >= _COMMON:
+            yield _opposite(plain[i], f"not {plain[i].words}", f"not {plain[i].condition}")

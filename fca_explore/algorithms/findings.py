@@ -1,0 +1,385 @@
+"""Findings: a few concepts that together say the most about a target.
+
+The diagram grows from the top. Each step tries every concept shown together with every candidate,
+and adds the one that most reduces the squared error of a least-squares fit of the target on all
+concepts shown: the forward pass of Friedman's MARS, with indicators. Without a target, every
+attribute of another column is one.
+
+All it needs are sums over groups of rows, so a step is one pass over the rows of the new concept.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from fca_explore.algorithms.candidates import Candidate, Candidates, axis_of, candidates, fine_cuts
+from fca_explore.algorithms.levels import Cuts, Levels, Population, first_cut_level, gap_levels
+from fca_explore.algorithms.targets import MEAN, Target
+from fca_explore.core import significance
+from fca_explore.core.significance import effective_size, ratio
+from fca_explore.core.threshold import Threshold
+from fca_explore.scaling.context_data import ContextData
+
+MAX_FINDINGS = 100
+LEAST_ROWS = 5
+_SAMPLE = 100_000
+_OVERVIEW_ATTRIBUTES = 1000
+_OVERVIEW_SUPPORT = 0.01
+_SHORTLIST = 64
+_LEAST_Z = 3.0
+# An attribute and its complement gain alike. The plain one, higher up, reads better.
+_NEGATED, _DEEPER = 0.8, 0.9
+_TWIN, _ALIKE = 0.85, 0.5
+
+type Path = tuple[int, ...]
+"""The candidates that lead from the top to a concept."""
+
+ROWS, WEIGHT, SQUARES, OWN = range(4)
+"""The columns of sums: rows, weights, squared weights, and from ``OWN`` on those of the target."""
+
+
+class Group(NamedTuple):
+    """A concept of the diagram. ``values`` has the rate or mean of each outcome."""
+
+    parts: tuple[Candidate, ...]
+    parent: int
+    n_rows: int
+    weight: float
+    size: float
+    values: ndarray
+    variance: float
+    p_value: float
+
+
+class _Part:
+    """The rows of one part of the population whose target is known."""
+
+    def __init__(self, plan: _Plan, context: ContextData) -> None:
+        if plan.kept is not None:
+            context = context.take(None, plan.kept)
+        self._levels, self._weights = Levels(context, plan.fine), context.weights
+        self._n_rows, self._values = context.shape[0], None
+        rows = np.arange(self._n_rows)
+        if plan.target is not None:
+            self._values, known = plan.target.values(context)
+            rows = rows[known]
+            if plan.target.kind == MEAN:
+                centred = self._values - plan.centre
+                self._values = np.hstack([centred, centred**2])
+        self._rows: dict[Path, ndarray] = {(): rows}
+        self._marks: dict[Path, ndarray] = {}
+
+    def rows(self, path: Path, signs: dict[int, ndarray]) -> ndarray:
+        if path not in self._rows:
+            self._rows[path] = self._levels.having(self.rows(path[:-1], signs), signs[path[-1]])
+        return self._rows[path]
+
+    def _holding(self, path: Path, signs: dict[int, ndarray]) -> ndarray:
+        if path not in self._marks:
+            self._marks[path] = np.zeros(self._n_rows, np.bool_)
+            self._marks[path][self.rows(path, signs)] = True
+        return self._marks[path]
+
+    def sums(self, paths: list[Path], signs: dict[int, ndarray]) -> ndarray:
+        """For each level within the last concept: its sums, then its weight in each other one."""
+        rows = self.rows(paths[-1], signs)
+        weights = np.ones(len(rows)) if self._weights is None else self._weights[rows]
+        own = np.empty((len(rows), 0)) if self._values is None else self._values[rows]
+        others = [self._holding(path, signs)[rows] for path in paths[1:-1]]
+        values = np.empty((len(rows), 1 + own.shape[1] + len(others)))
+        values[:, 0], values[:, 1 : 1 + own.shape[1]] = 1, own
+        for column, marks in enumerate(others, 1 + own.shape[1]):
+            values[:, column] = marks
+        if self._weights is None:
+            sums = self._levels.sums(rows, values)
+            sums = np.hstack([sums[:, [0, 0]], sums])
+        else:
+            first = np.column_stack([values[:, 0], weights, weights**2])
+            sums = self._levels.sums(rows, np.hstack([first, values[:, 1:] * weights[:, None]]))
+        if self._values is not None:
+            return sums
+        return np.hstack([sums[:, :OWN], self._levels.pairs(rows, weights), sums[:, OWN:]])
+
+
+@dataclass(frozen=True, eq=False)
+class _Plan:
+    """What every part must agree on. An overview may have ``kept`` only the common attributes."""
+
+    target: Target | None
+    fine: Cuts
+    centre: float
+    kept: ndarray | None
+
+
+def _sample(
+    target: Target | None, axes: dict[str, str], step: int, part: ContextData
+) -> tuple[ndarray, dict[str, ndarray], ndarray]:
+    """A part's attribute counts, and some of its positions and target values."""
+    rows, values = np.arange(0, part.shape[0], step), np.empty(0)
+    if target is not None and target.kind == MEAN:
+        every, known = target.values(part)
+        values = every[known, 0][::step]
+    return part.incidence.counts, {c: part.positions(c, a)[rows] for c, a in axes.items()}, values
+
+
+class _Search:
+    """The sums of every concept shown with every candidate, and the choice of the next."""
+
+    def __init__(self, population: Population, target: Target | None, threshold: Threshold | None):
+        self._population, self._target = population, target
+        self._also = () if target is None else target.columns | target.attributes
+        first, attributes, n_rows = population.first(), population.attributes, population.shape[0]
+        barred = frozenset() if target is None else target.columns
+        axes = {
+            column: axis
+            for column in attributes.by_column
+            if column not in barred and (axis := axis_of(first.scale(column)))
+        }
+        job = partial(_sample, target, axes, max(1, n_rows // _SAMPLE))
+        counts, samples, values = zip(
+            *population.each_part("Cutting", job, self._also), strict=True
+        )
+        held, kept = np.sum(counts, axis=0), None
+        if target is None and len(attributes) > _OVERVIEW_ATTRIBUTES:
+            kept = np.sort(np.argsort(-held, kind="stable")[:_OVERVIEW_ATTRIBUTES])
+            attributes, held = attributes.take(kept), held[kept]
+        fine = {
+            column: (axis, fine_cuts(np.concatenate([some[column] for some in samples]), axis))
+            for column, axis in axes.items()
+            if column in attributes.by_column
+        }
+        known = np.concatenate(values)
+        plan = self._plan = _Plan(target, fine, float(np.median(known)) if len(known) else 0, kept)
+        found = candidates(first, attributes, fine, held / max(n_rows, 1), target is not None)
+        n_levels = first_cut_level(attributes) + sum(len(at) + 2 for _, at in fine.values()) + 1
+        self.candidates = Candidates.of(
+            (c for c in found if c.column not in barred and c.about not in self._also), n_levels
+        )
+        self._gaps = np.array([c.gaps for c in self.candidates.all], np.int64)
+        self._taste = np.array([_NEGATED if c.negated else 1.0 for c in self.candidates.all])
+        self._attributes, self._threshold, self._parts = attributes, threshold, None
+        if population.has_room(4 * int(held.sum()) + n_rows * (4 * len(fine) + 80)):
+            self._parts = population.each_part("Reading", partial(_Part, plan), self._also)
+        self.paths: list[Path] = []
+        self._signs: dict[int, ndarray] = {}
+        self._sums: list[ndarray] = []
+        self._answered: list[ndarray] = []
+        self._totals: list[ndarray] = []
+        self._common: list[list[ndarray]] = []
+        self._gram = np.zeros((0, 0))
+
+    def _total(self, job: Callable[[_Part], ndarray]) -> ndarray:
+        if self._parts is not None:
+            return np.sum([job(part) for part in self._parts], axis=0)
+        plan, title = self._plan, f"Finding {len(self.paths)}"
+        each = self._population.each_part(title, lambda part: job(_Part(plan, part)), self._also)
+        return np.sum(each, axis=0)
+
+    def count(self, path: Path) -> int:
+        signs = {index: self.candidates.row(index) for index in path}
+        return int(self._total(lambda part: np.array(len(part.rows(path, signs)))))
+
+    def add(self, path: Path) -> ndarray:
+        """Show a concept, and give its sums."""
+        self.paths.append(path)
+        self._signs |= {index: self.candidates.row(index) for index in path[-1:]}
+        paths, signs = list(self.paths), self._signs
+        levels = self._total(lambda part: part.sums(paths, signs))
+        width = levels.shape[1] - max(len(paths) - 2, 0)
+        # Its weight in the top, and in itself, is its weight.
+        own = levels[:, [WEIGHT]]
+        common = np.hstack([own, levels[:, width:], own][: 3 if path else 1])
+        levels = levels[:, :width]
+        if not path:
+            self._start(levels)
+        self._sums.append(self.candidates.signs @ levels)
+        self._answered.append(levels)
+        self._totals.append(levels[-1])
+        self._gram = np.pad(self._gram, (0, 1))
+        self._gram[-1] = self._gram[:, -1] = common[-1]
+        columns = list((self.candidates.signs @ common).T)
+        for earlier, column in zip(self._common, columns, strict=False):
+            earlier.append(column)
+        self._common.append(columns)
+        self._outcomes.append(self._centred(self._sums[-1]))
+        return levels[-1]
+
+    def _start(self, levels: ndarray) -> None:
+        """Each outcome's mean, its sum of squares, and how much its errors count."""
+        top, target, attributes = levels[-1], self._target, self._attributes
+        self._outcomes: list[ndarray] = []
+        self._least = 0.0 if self._threshold is None else self._threshold.minsupp(1) * top[WEIGHT]
+        if target is None:
+            self._held, self._lacking = (
+                OWN + np.arange(len(attributes)),
+                OWN + gap_levels(attributes),
+            )
+            answered = top[WEIGHT] - top[self._lacking]
+            self._means = ratio(top[self._held], answered, 0)
+            self._squares = answered * self._means * (1 - self._means)
+            # Each column counts alike, however many attributes it has.
+            pairs = zip(attributes.columns, attributes.all, strict=True)
+            numbers = {key: i for i, key in enumerate(dict.fromkeys(c or (a,) for c, a in pairs))}
+            pairs = zip(attributes.columns, attributes.all, strict=True)
+            column = np.array([numbers[c or (a,)] for c, a in pairs], np.int64)
+            own = [numbers[c.column or (c.about,)] for c in self.candidates.all]
+            self._own = np.array(own, np.int64)[:, None] == column
+            self._importance = ratio(
+                np.ones(len(column)), np.bincount(column, self._squares)[column], 0
+            )
+            if self._threshold is None:
+                self._least = _OVERVIEW_SUPPORT * top[WEIGHT]
+        else:
+            self._held, self._lacking = OWN + np.arange(len(target.outcomes)), None
+            self._means = ratio(top[self._held], top[WEIGHT], 0)
+            raw = top[OWN + 1] if target.kind == MEAN else top[self._held]
+            self._squares = raw - top[WEIGHT] * self._means**2
+            self._importance = np.ones(len(self._held))
+
+    def _answering(self, sums: ndarray) -> ndarray:
+        """For each outcome, the weight of those for whom it is known."""
+        weight = sums[..., [WEIGHT]]
+        return weight if self._lacking is None else weight - sums[..., self._lacking]
+
+    def _centred(self, sums: ndarray) -> ndarray:
+        """The outcomes' sums, less their means. So a missing answer adds nothing."""
+        return sums[..., self._held] - self._means * self._answering(sums)
+
+    def _gains(self, depth: int) -> Iterator[tuple[int, ndarray, ndarray, ndarray, ndarray]]:
+        """For each parent: its open candidates, their scores, best outcomes, and deviates."""
+        basis = np.linalg.inv(np.linalg.cholesky(self._gram))
+        fitted = basis @ self._centred(np.array(self._totals))
+        top, shown = self._totals[0], self._gram.diagonal()
+        left = np.maximum(self._squares - np.square(fitted).sum(axis=0), 1e-12 * self._squares)
+        variance = ratio(left, self._answering(top)) * (1 + len(self.paths) / top[ROWS])
+        for parent, path in enumerate(self.paths):
+            if len(path) >= depth:
+                continue
+            sums, common = self._sums[parent], np.array(self._common[parent]).T
+            along = common @ basis.T
+            weight, across = sums[:, WEIGHT], sums[:, WEIGHT] - np.square(along).sum(axis=1)
+            rest = (
+                self._totals[parent][ROWS]
+                - self._answered[parent][self._gaps, ROWS]
+                - sums[:, ROWS]
+            )
+            open_ = np.flatnonzero(
+                (np.minimum(sums[:, ROWS], rest) >= LEAST_ROWS)
+                & (weight >= self._least * (1 - 1e-12))
+                & (across > 1e-7 * weight)
+            )
+            errors = self._outcomes[parent][open_] - along[open_] @ fitted
+            if self._target is None:
+                errors[self._own[open_] | self._own[list(path)].any(axis=0)] = 0
+            gains = np.square(errors) / across[open_, None]
+            best = (gains * ratio(np.ones(len(left)), variance, 0)).argmax(axis=1)
+            error, weight = errors[np.arange(len(open_)), best], weight[open_]
+            spread = across[open_] * variance[best] * sums[open_, SQUARES] / weight
+            alike = common[open_, 1:] / (weight[:, None] + shown[1:] - common[open_, 1:])
+            twin = alike.max(axis=1, initial=0)
+            scores = gains @ self._importance * self._taste[open_] * _DEEPER ** len(path)
+            scores *= (twin < _TWIN) * (1 - _ALIKE * twin**2) * (1 - 0.01 * weight / top[WEIGHT])
+            yield parent, open_, scores, best, ratio(error, np.sqrt(np.nan_to_num(spread)), 0)
+
+    def _apart(
+        self, parents: ndarray, chosen: ndarray, outcomes: ndarray
+    ) -> tuple[ndarray, ndarray]:
+        """How far each differs from the rest of its parent: by a careful test, and by the usual."""
+        pairs = list(zip(parents.tolist(), chosen.tolist(), strict=True))
+        inside = np.array([self._sums[parent][c] for parent, c in pairs])
+        gaps = np.array([self._answered[parent][self._gaps[c]] for parent, c in pairs])
+        sides = np.array([inside, np.array(self._totals)[parents] - gaps - inside])
+        each = np.arange(len(chosen))
+        answering = self._answering(sides)[:, each, outcomes if self._target is None else 0]
+        means = ratio(sides[:, each, self._held[outcomes]], answering)
+        sizes = effective_size(sides[..., WEIGHT], sides[..., SQUARES])
+        sizes = np.maximum(sizes * ratio(answering, sides[..., WEIGHT], 0), 0)
+        if self._target is not None and self._target.kind == MEAN:
+            spread = np.maximum(ratio(sides[..., OWN + 1], answering) - means**2, 0)
+            z = significance.means_z(means[0] - means[1], spread[0], sizes[0], spread[1], sizes[1])
+        else:
+            means = means.clip(0, 1)
+            spread = means * (1 - means)
+            z = significance.shares_z(means[0], sizes[0], means[1], sizes[1])
+        difference, total = means[0] - means[1], sizes.sum(axis=0)
+        product = sizes.prod(axis=0)
+        variance = ratio(
+            (sizes * spread).sum(axis=0) + ratio(product, total) * difference**2, product
+        )
+        return z, ratio(np.abs(difference), np.sqrt(variance))
+
+    def next(self, depth: int) -> tuple[int, int, float] | None:
+        """The parent, candidate and corrected p-value of the best step that is not chance."""
+        if not len(self._held) or not (found := list(self._gains(depth))):
+            return None
+        parents = np.repeat([one[0] for one in found], [len(one[1]) for one in found])
+        chosen, scores, outcomes, deviates = (
+            np.concatenate([one[k] for one in found]) for k in range(1, 5)
+        )
+        n_tests = len(chosen) * len(self._held)
+        p_values = significance.corrected(significance.p_of_z(deviates), n_tests)
+        hopeful = np.flatnonzero((p_values < significance.LEVEL) & (scores > 0))
+        # Rounding keeps the order of summation, which differs for a scan, from breaking ties.
+        ranks = np.round(scores[hopeful] / scores.max(initial=1e-300), 9)
+        hopeful = hopeful[np.argsort(-ranks, kind="stable")]
+        for start in range(0, len(hopeful), _SHORTLIST):
+            some = hopeful[start : start + _SHORTLIST]
+            z, usual = self._apart(parents[some], chosen[some], outcomes[some])
+            # The gain's deviate overstates rare events as much as the usual test does.
+            careful = deviates[some] * np.minimum(ratio(np.abs(z), usual, 0), 1)
+            p_values = significance.corrected(significance.p_of_z(careful), n_tests)
+            sound = (p_values < significance.LEVEL) & (z * np.sign(careful) > _LEAST_Z)
+            if sound.any():
+                best = sound.argmax()
+                return int(parents[some[best]]), int(chosen[some[best]]), float(p_values[best])
+        return None
+
+    def shortest(self, path: Path, count: int) -> Path:
+        """The fewest of its conditions that give the same rows. The last is always needed."""
+        for size in range(len(path) - 1):
+            for some in combinations(path[:-1], size):
+                known = self.paths.index(some) if some in self.paths else None
+                if known is not None:
+                    same = self._sums[known][path[-1], ROWS] == count
+                else:
+                    same = self.count((*some, path[-1])) == count
+                if same:
+                    return (*some, path[-1])
+        return path
+
+    def group(self, sums: ndarray, parts: Path, parent: int, p_value: float) -> Group:
+        values, variance = np.empty(0), np.nan
+        if (target := self._target) is not None:
+            values = ratio(sums[self._held], sums[WEIGHT])
+            if target.kind == MEAN:
+                variance = max(float(ratio(sums[OWN + 1], sums[WEIGHT]) - values[0] ** 2), 0)
+            values = values + self._plan.centre if target.kind == MEAN else values.clip(0, 1)
+        size = float(effective_size(sums[WEIGHT], sums[SQUARES]))
+        named = tuple(self.candidates.all[index] for index in parts)
+        return Group(named, parent, int(sums[ROWS]), sums[WEIGHT], size, values, variance, p_value)
+
+
+def find(
+    population: Population, target: Target | None, k: int, depth: int, threshold: Threshold | None
+) -> list[Group]:
+    """The top, and then up to ``k`` findings, each after its parent."""
+    for name, value, most in ("k", k, MAX_FINDINGS), ("depth", depth, 10):
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, int | np.integer)
+            or not 1 <= value <= most
+        ):
+            raise ValueError(f"{name} is a whole number from 1 to {most}, not {value!r}.")
+    search = _Search(population, target, threshold)
+    groups = [search.group(search.add(()), (), -1, np.nan)]
+    while groups[0].n_rows and len(groups) <= k and (step := search.next(depth)):
+        parent, candidate, p_value = step
+        path = (*search.paths[parent], candidate)
+        sums = search.add(path)
+        groups.append(search.group(sums, search.shortest(path, int(sums[ROWS])), parent, p_value))
+    return groups

@@ -1,0 +1,222 @@
+"""What a search for findings found: each group's figures, words, profile and rows."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from fca_explore.algorithms.candidates import Candidate
+from fca_explore.algorithms.comparison import compare, ranked
+from fca_explore.algorithms.findings import Group, find
+from fca_explore.algorithms.lattice_data import LatticeData
+from fca_explore.algorithms.levels import Population
+from fca_explore.algorithms.limits import concept_limit
+from fca_explore.algorithms.miner import mine_weighted
+from fca_explore.algorithms.targets import MEAN, Target
+from fca_explore.core import bitsets, significance
+from fca_explore.core.concepts import frequent_attributes
+from fca_explore.core.conditions import Condition, Variables, parse
+from fca_explore.core.errors import LimitError
+from fca_explore.core.incidence import Incidence
+from fca_explore.core.names import Attributes
+from fca_explore.core.threshold import Threshold, support
+from fca_explore.core.wording import percent, plural
+from fca_explore.scaling import contexts, tables
+from fca_explore.scaling.context_data import ContextData, Whole
+from fca_explore.scaling.evaluation import evaluate
+from fca_explore.scaling.scales import Scales
+
+
+class Measures(NamedTuple):
+    outcome: str | None
+    value: float
+    interval: tuple[float, float]
+    parent_value: float
+    overall: float
+
+
+def _marks(conditions: list[Condition], part: ContextData) -> ndarray:
+    """For each row, which conditions it meets."""
+    marks = [evaluate(condition, part).true for condition in conditions]
+    return np.array(marks, np.bool_).reshape(len(marks), part.shape[0]).T
+
+
+def _sides(conditions: list[Condition], target: Target | None, part: ContextData) -> list[ndarray]:
+    among = True if target is None else target.values(part)[1]
+    verdicts = (evaluate(condition, part) for condition in conditions)
+    return [side & among for true, known, _ in verdicts for side in (true, known & ~true)]
+
+
+def _patterns(conditions: list[Condition], part: ContextData) -> tuple[ndarray, ndarray]:
+    return np.unique(_marks(conditions, part), axis=0, return_counts=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """``groups`` starts with the top. A group's number is its place there."""
+
+    population: Population
+    target: Target | None
+    groups: list[Group]
+    longer: Found | None = None
+
+    @classmethod
+    def of(
+        cls,
+        population: Population,
+        target: str | None,
+        k: int,
+        depth: int,
+        minsupp: float | None,
+        variables: Variables,
+    ) -> Found:
+        aim = None if target is None else Target.parse(target, population.first(), variables)
+        threshold = None if minsupp is None else Threshold.parse(minsupp)
+        return cls(population, aim, find(population, aim, k, depth, threshold))
+
+    def head(self, k: int) -> Found:
+        if not isinstance(k, int | np.integer) or k < 0:
+            raise ValueError(f"k is a whole number, 0 or more, not {k!r}.")
+        return replace(self, groups=self.groups[: k + 1], longer=self.longer or self)
+
+    def condition(self, number: int) -> str:
+        return " and ".join(part.condition for part in self.groups[number].parts)
+
+    def words(self, number: int) -> str:
+        return " and ".join(part.words for part in self.groups[number].parts) or "all rows"
+
+    def support(self, number: int) -> float:
+        return support(self.groups[number].weight, self.groups[0].weight)
+
+    @cached_property
+    def _conditions(self) -> list[Condition]:
+        return [parse(self.condition(number), {}) for number in range(1, len(self.groups))]
+
+    @cached_property
+    def _named(self) -> set[str]:
+        names = {name for condition in self._conditions for name in condition.names}
+        return names | (self.target.columns | self.target.attributes if self.target else set())
+
+    @cached_property
+    def profiles(self) -> list[pd.DataFrame]:
+        """Each finding beside the other rows, without the attributes of its own columns."""
+        if self.longer:
+            return self.longer.profiles[: len(self.groups) - 1]
+        if not self._conditions:
+            return []
+        sides = partial(_sides, self._conditions, self.target)
+        tables = compare(self.population, sides, self._named)
+        return [
+            ranked(table, condition, self.population)
+            for table, condition in zip(tables, self._conditions, strict=True)
+        ]
+
+    def closure(self, number: int) -> tuple[str, ...]:
+        profile = self.profiles[number - 1]
+        shared = (profile["count"] == self.groups[number].n_rows) & (profile["overall"] < 1)
+        return tuple(
+            sorted(profile.index[shared], key=self.population.attributes.index.__getitem__)
+        )
+
+    def traits(self, number: int, most: int) -> pd.DataFrame:
+        """The rows of a profile that say the most: significant, and of different columns."""
+        profile, attributes = self.profiles[number - 1], self.population.attributes
+        sure = profile[(profile["difference"] > 0) & (profile["p_value"] < significance.LEVEL)]
+        columns = [attributes.columns[attributes.index[name]] or (name,) for name in sure.index]
+        return sure[~pd.Series(columns, dtype=object).duplicated().to_numpy()].head(most)
+
+    def measures(self, number: int) -> Measures:
+        group, target = self.groups[number], self.target
+        if target is None:
+            profile = self.profiles[number - 1]
+            if profile.empty:
+                return Measures(None, np.nan, (np.nan, np.nan), np.nan, np.nan)
+            name, (value, overall, count) = (
+                profile.index[0],
+                profile.iloc[0][["inside", "overall", "count"]],
+            )
+            above: Any = self.profiles[group.parent - 1]["inside"] if group.parent else {}
+            answered = min(group.size, count / value) if value else group.size
+            interval = significance.share_interval(value, answered)
+            return Measures(name, value, interval, above.get(name, overall), overall)
+        top, parent = self.groups[0].values, self.groups[max(group.parent, 0)].values
+        which = int(np.argmax(group.values - top))
+        value = float(group.values[which])
+        if target.kind == MEAN:
+            interval = significance.mean_interval(value, group.variance, group.size)
+        else:
+            interval = significance.share_interval(value, group.size)
+        return Measures(
+            target.outcomes[which], value, interval, float(parent[which]), float(top[which])
+        )
+
+    def sentence(self, number: int) -> str:
+        group, found = self.groups[number], self.measures(number)
+        start = f"{self.words(number)} ({plural(group.n_rows, 'row')})"
+        if found.outcome is None:
+            return start
+        written = percent if self.target is None else self.target.written
+        mean = "mean " if self.target and self.target.kind == MEAN else ""
+        figures = f"{written(found.value)}, against {written(found.overall)} overall"
+        return f"{start}: {mean}{found.outcome} {figures}"
+
+    @property
+    def summary(self) -> str:
+        count, size = self.groups[0].n_rows, len(self.groups) - 1
+        rows = plural(count, "row")
+        if missing := self.population.shape[0] - count:
+            rows += f" ({missing:,} more lack it)"
+        about = f"in {rows}" if self.target is None else f"for {self.target.name} in {rows}"
+        if size or self.longer:
+            return f"{plural(size, 'finding')} {about}"
+        return f"Nothing stands out from chance {about}"
+
+    def membership(self, rows: Any) -> pd.DataFrame:
+        if not isinstance(rows, ContextData):
+            own, table = self.population.first(), tables.as_frame(rows)
+            parts = [part for group in self.groups for part in group.parts]
+            scales = {c: own.scale(c) for part in parts if (c := part.column) is not None}
+            if any(part.column is None for part in parts):
+                rows = contexts.from_matrix(table)
+            else:
+                rows = contexts.from_frame(table, Scales(filter(None, scales.values())), False)
+            index = table.index
+        else:
+            index = pd.Index(rows.objects.all)
+        texts = [condition.text for condition in self._conditions]
+        return pd.DataFrame(_marks(self._conditions, rows), index, texts)
+
+    def lattice(self, numbers: list[int], minsupp: float | None) -> LatticeData:
+        """The iceberg over these findings' conditions."""
+        parts: dict[str, Candidate] = {
+            part.attribute: part for number in numbers for part in self.groups[number].parts
+        }
+        attributes = Attributes(tuple(parts), [part.column for part in parts.values()])
+        conditions = [parse(part.condition, {}) for part in parts.values()]
+        population, n_objects = self.population, self.population.shape[0]
+        if minsupp is None:
+            least = min((self.support(number) for number in numbers), default=0.0)
+            least *= support(self.groups[0].n_rows, n_objects)
+            minsupp = np.floor(100 * least) / 100 or least
+        threshold = Threshold.parse(minsupp)
+        if isinstance(population, ContextData):
+            context = replace(
+                population,
+                incidence=Incidence.from_dense(_marks(conditions, population)),
+                attributes=attributes,
+                scales=None,
+                whole=population.whole or Whole(population, None),
+            )
+            return LatticeData.mined(context, threshold)
+        found = population.each_part("Reducing rows", partial(_patterns, conditions), self._named)
+        marks, weights = map(np.concatenate, zip(*found, strict=True))
+        counts, least = weights @ marks, threshold.count(n_objects)
+        bits, limit = frequent_attributes(counts, least), concept_limit(len(counts), None)
+        rows = bitsets.pack(marks[:, bits])
+        concepts = mine_weighted(rows, weights, bits, counts, n_objects, least, limit)
+        if concepts is None:
+            raise LimitError(f"This lattice has more than {limit:,} concepts. Raise minsupp.")
+        return LatticeData(concepts, attributes, n_objects, threshold, None)
