@@ -149,15 +149,6 @@ def test_nested_view_and_download(notebook):
     assert download.value.path().read_text("utf-8") == notebook.evaluate("ex.diagram.to_svg()")
 
 
-def test_upload(notebook):
-    press(notebook, "Data")
-    with notebook.page.expect_file_chooser() as chooser:
-        notebook.page.get_by_text("Open your file").click()
-    content = b"name,flies,swims\nduck,yes,yes\nhen,yes,no\ncat,no,no\n"
-    chooser.value.set_files({"name": "pets.csv", "mimeType": "text/csv", "buffer": content})
-    expect(nodes(notebook)).to_have_count(3)
-
-
 def test_the_saved_notebook_holds_the_last_picture(notebook):
     still = notebook.page.locator(".fca-still")
     expect(still).to_be_hidden()

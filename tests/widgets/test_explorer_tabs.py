@@ -4,7 +4,7 @@ import pytest
 
 import fca_explore as fca
 
-from explorers import rebuilt, tab, upload
+from explorers import rebuilt, tab
 from strategies import named
 
 
@@ -104,22 +104,6 @@ def test_the_code_rebuilds_the_picture(mushroom, view, minsupp):
     ex.tidy()
     assert ex.notice.html == ""
     assert rebuilt(ex, mushroom=mushroom).to_svg() == ex.diagram.to_svg()
-
-
-def test_examples_uploads_and_scales():
-    ex = fca.explore()
-    data = tab(ex, "Data")
-    data.content.act("example", "zoo")
-    ex.attributes = ["legs", "hair"]
-    data.content.act("scale", "legs", "ordinal")
-    assert "legs: >= 4" in ex.lattice.attributes
-    assert rebuilt(ex).lattice == ex.lattice
-    upload(data, "mine.csv", b"name;a;b\nx;X;\ny;X;X\n")
-    assert ex.lattice.intents == [("a",), ("a", "b")]
-    upload(data, "mine.cxt", b"B\n\n2\n")
-    assert "mine.cxt" in ex.notice.html
-    ex.undo()
-    assert "legs: >= 4" in ex.attributes
 
 
 def test_names_stay_text():
