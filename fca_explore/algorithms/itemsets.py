@@ -40,16 +40,20 @@ class Listing:
     without: ndarray
 
 
-def _meets(concepts: Concepts, parents: Incidence, title: str) -> Iterator[tuple[int, ndarray]]:
+def meets_by_bit(
+    concepts: Concepts, parents: Incidence, title: str, bits: ndarray | None = None
+) -> Iterator[tuple[int, ndarray]]:
     """For each bit, every concept's meet with that attribute, or ``len(concepts)`` if none."""
-    meets = np.empty(len(concepts), np.int32)
-    with Progress(title, "attributes", len(concepts.bits)) as progress:
-        for p in range(len(concepts.bits)):
-            if p % 64 == 0:
-                words = concepts.intents[:, p // 64].copy()
+    meets, loaded = np.empty(len(concepts), np.int32), -1
+    chosen = range(len(concepts.bits)) if bits is None else bits.tolist()
+    with Progress(title, "attributes", len(chosen)) as progress:
+        for done, p in enumerate(chosen):
+            if p // 64 != loaded:
+                loaded = p // 64
+                words = concepts.intents[:, loaded].copy()
             meet_with(words, p, parents.indptr, parents.indices, meets)
             yield p, meets
-            progress.update(p)
+            progress.update(done)
 
 
 def _longest(concepts: Concepts) -> int:
@@ -65,7 +69,7 @@ def count_itemsets(concepts: Concepts, parents: Incidence) -> int:
         return 1 << longest
     ways = np.zeros(len(concepts), np.int64 if len(concepts) << longest < 2**63 else object)
     ways[0] = 1
-    for _, meets in _meets(concepts, parents, "Counting itemsets"):
+    for _, meets in meets_by_bit(concepts, parents, "Counting itemsets"):
         frequent = np.flatnonzero(meets < len(concepts))
         np.add.at(ways, meets[frequent], ways[frequent])
     return int(ways.sum())
@@ -92,7 +96,7 @@ def list_itemsets(
     n = min(1, len(concepts))
     rows, without = np.zeros((1, width), np.uint64), np.zeros((1, longest), np.int32)
     closures, sizes, extended = np.zeros((3, 1), np.int32)
-    for p, meets in _meets(concepts, parents, "Listing itemsets"):
+    for p, meets in meets_by_bit(concepts, parents, "Listing itemsets"):
         old = np.flatnonzero((meets < len(concepts)).take(closures[:n]))
         old = old[sizes[old] < longest]
         reached, subsets = meets[closures[old]], without.take(old, axis=0)
@@ -115,6 +119,51 @@ def list_itemsets(
         without[new] = extended[subsets]
         without[extended[old], sizes[old]] = old
     return Listing(rows[:n], closures[:n], sizes[:n], without[:n])
+
+
+def generators(
+    concepts: Concepts,
+    parents: Incidence,
+    wanted: ndarray,
+    barred: ndarray,
+    longest: int,
+    max_itemsets: float | None,
+) -> tuple[ndarray, ndarray]:
+    """The sets of up to ``longest`` bits, none ``barred``, that close to a ``wanted`` concept.
+
+    It gives them packed, with their closures. A set that can grow into none is never made.
+    """
+    width = concepts.intents.shape[1]
+    limit = size_limit("max_itemsets", max_itemsets, MAX_ITEMSETS, 8 * width)
+    if longest < 0 or not wanted.any():
+        return concepts.intents[:0], np.zeros(0, np.int32)
+    below = np.empty(len(concepts), np.int32)
+    meet_with(wanted.astype(np.uint64), 0, parents.indptr, parents.indices, below)
+    above = np.flatnonzero(below < len(concepts))
+    concepts, wanted = concepts.take(above), wanted[above]
+    parents = parents.take_objects(above).take_attributes(above)
+    bits = bitsets.positions(np.bitwise_or.reduce(concepts.intents, axis=0) & ~barred)
+
+    # The last bit from which on the bits still lead from a concept to a wanted one.
+    last = np.append(np.where(wanted, 64 * width, -1), -1)
+    for p, meets in meets_by_bit(concepts, parents, "Finding premises", bits[::-1]):
+        last[np.flatnonzero((last[:-1] < 0) & (last[meets] > p))] = p
+
+    n, rows = 1, np.zeros((1, width), np.uint64)
+    closures, sizes = np.zeros((2, 1), np.int32)
+    for p, meets in meets_by_bit(concepts, parents, "Listing premises", bits):
+        old = np.flatnonzero((last[meets] > p).take(closures[:n]))
+        old = old[sizes[old] + ~wanted[meets[closures[old]]] < longest]
+        if n + len(old) > limit:
+            raise _too_many(limit, False)
+        if n + len(old) > len(rows):
+            rows, closures, sizes = (grown(array, n, 2 * n) for array in (rows, closures, sizes))
+        new = slice(n, n + len(old))
+        n += len(old)
+        rows[new], closures[new], sizes[new] = rows[old], meets[closures[old]], sizes[old] + 1
+        rows[new, p // 64] |= np.uint64(1 << p % 64)
+    found = np.flatnonzero(wanted[closures[:n]])
+    return rows[found], above[closures[found]].astype(np.int32)
 
 
 def whole_number(name: str, value: object) -> int:

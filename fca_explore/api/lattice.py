@@ -15,7 +15,7 @@ lazy import networkx as nx
 from fca_explore.algorithms import projection, selection, structure
 from fca_explore.algorithms.apposition import appose
 from fca_explore.algorithms.inversion import rows_behind
-from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_table, whole_number
+from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_table
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted
 from fca_explore.algorithms.limits import concept_limit
 from fca_explore.algorithms.stability import stability
@@ -32,13 +32,14 @@ from fca_explore.core.wording import plural
 from fca_explore.diagram.views.line import line_diagram
 from fca_explore.diagram.views.neighbourhood import neighbourhood_diagram
 from fca_explore.diagram.views.nested import Layer, nested_diagram
+from fca_explore.diagram.views.options import DrawOptions
+from fca_explore.diagram.views.shown import Shown
 from fca_explore.formats import lattice_file
 from fca_explore.formats.catalogue import READERS, WRITERS
 from fca_explore.rules.association import association_rules
 from fca_explore.rules.canonical import canonical_basis
-from fca_explore.rules.luxenburger import least_confidence, luxenburger_basis
+from fca_explore.rules.luxenburger import luxenburger_basis
 from fca_explore.rules.sources import LatticeSource
-from fca_explore.rules.table import rule_limit
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.evaluation import selected
 
@@ -376,7 +377,7 @@ class Lattice:
         19
         """
         table = luxenburger_basis(self._data.concepts, self._data.edges, minconf, self.n_objects)
-        return Rules(table, LatticeSource(self._data))
+        return Rules(table, LatticeSource(self._data), self)
 
     def canonical_basis(self, *, max_rules: int | None = None) -> Rules:
         """The Duquenne-Guigues basis; for an iceberg, its implications with a frequent premise.
@@ -387,45 +388,55 @@ class Lattice:
         {} -> {veil type: partial}
         """
         table = canonical_basis(self._data.concepts, self.n_objects, max_rules)
-        return Rules(table, LatticeSource(self._data))
+        return Rules(table, LatticeSource(self._data), self)
 
     def rules(
         self,
         minconf: float = 0.9,
         *,
+        conclusion: OneOrMore | None = None,
+        premise: OneOrMore | None = None,
+        maxconf: float | None = None,
         empty_premises: bool = False,
         max_size: int | None = None,
         max_conclusion: int | None = None,
         max_itemsets: int | None = None,
         max_rules: int | None = None,
     ) -> Rules:
-        """All frequent association rules with at least ``minconf``.
+        """The frequent association rules with at least ``minconf``, or those about some names.
 
         In a whole lattice every itemset is frequent; ``iceberg(mincount=1)`` first leaves out
         the rules that no object supports.
 
         Args:
             minconf: The least confidence, from 0 to 1.
+            conclusion: The whole conclusion, as one name or several. A column's name stands for
+                any one of its attributes. Rules with other conclusions are never made.
+            premise: Names that the premise must all have, beside any others.
+            maxconf: The greatest confidence. Any value below 1 leaves out the exact rules.
             empty_premises: Whether to give rules such as ``{} -> {a}`` too.
             max_size: The most attributes in a rule, on both sides together.
             max_conclusion: The most attributes in a conclusion.
             max_itemsets: Stop with a ``LimitError`` past this many frequent itemsets.
             max_rules: Likewise for rules. The default is 50 million.
 
-        >>> len(fca.datasets.load("mushroom").lattice(minsupp=0.85).rules(minconf=0.95))
-        31
+        >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.85)
+        >>> len(lat.rules(minconf=0.95)), len(lat.rules(minconf=0.95, conclusion="veil color"))
+        (31, 7)
         """
-        least, limit = least_confidence(minconf), rule_limit(max_rules, 32)
-        longest = len(self._data.attributes)
-        if max_conclusion is not None:
-            longest = min(longest, whole_number("max_conclusion", max_conclusion))
-        listing = list_itemsets(
-            self._data.concepts, self._data.parents, False, max_size, max_itemsets
-        )
         table = association_rules(
-            self._data.concepts, listing, self.n_objects, least, empty_premises, longest, limit
+            self._data,
+            minconf,
+            maxconf=maxconf,
+            premise=premise,
+            conclusion=conclusion,
+            empty_premises=empty_premises,
+            max_size=max_size,
+            max_conclusion=max_conclusion,
+            max_itemsets=max_itemsets,
+            max_rules=max_rules,
         )
-        return Rules(table, LatticeSource(self._data))
+        return Rules(table, LatticeSource(self._data), self)
 
     def itemsets(
         self, *, max_size: int | None = None, max_itemsets: int | None = None
@@ -574,6 +585,10 @@ class Lattice:
         return Diagram(
             origin, line_diagram(data.origin, minconf, draw_options(origin, style), data)
         )
+
+    def _diagram(self, view: Callable[[LatticeData, DrawOptions], Shown], style: Style) -> Diagram:
+        """Any view of this lattice. Rules draw through it, since they cannot import ``Diagram``."""
+        return Diagram(self, view(self._data, draw_options(self, style)))
 
     # Export
 

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, overload
+from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,9 @@ from fca_explore.rules.luxenburger import least_confidence
 from fca_explore.rules.measures import mlxtend_measures
 from fca_explore.rules.sources import RuleSource
 from fca_explore.rules.table import UNKNOWN, RuleTable
+
+if TYPE_CHECKING:  # rules are handed their lattice, which draws them
+    from fca_explore.api.lattice import Lattice
 
 _WHOLE, _PREVIEW = 30, 15
 _BATCH = 4096
@@ -38,9 +41,11 @@ class Rules:
     ('veil color: white',)
     """
 
-    def __init__(self, table: RuleTable, source: RuleSource) -> None:
+    def __init__(
+        self, table: RuleTable, source: RuleSource, lattice: Lattice | None = None
+    ) -> None:
         """Users get rules from a lattice, a context or ``Rules.from_implications``."""
-        self._table, self._source = table, source
+        self._table, self._source, self._lattice = table, source, lattice
 
     @classmethod
     def from_implications(
@@ -84,10 +89,10 @@ class Rules:
         if isinstance(index, str):
             raise ValueError(f"For a column use rules.to_dataframe()[{index!r}].")
         if isinstance(index, slice):
-            return Rules(self._table.take(index), self._source)
+            return Rules(self._table.take(index), self._source, self._lattice)
         if np.ndim(index):
             chosen = np.asarray(index, None if len(index) else np.int64)
-            return Rules(self._table.take(chosen), self._source)
+            return Rules(self._table.take(chosen), self._source, self._lattice)
         if not -len(self) <= operator.index(index) < len(self):
             raise IndexError(f"There is no rule {index} among {plural(len(self), 'rule')}.")
         return next(iter(self[[index]]))
@@ -101,7 +106,7 @@ class Rules:
                 "Only rules over the same attributes and objects can be joined. "
                 "Count both on one context first, with ctx.check(rules)."
             )
-        return Rules(self._table.stacked(other._table), self._source)
+        return Rules(self._table.stacked(other._table), self._source, self._lattice)
 
     def __eq__(self, other: object) -> bool:
         """Tables are equal when they have the same rules, in any order."""
