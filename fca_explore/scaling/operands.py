@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.core.values import MARKS, are_marks, is_missing, label, labels, tidy
+from fca_explore.core.values import MARKS, are_marks, are_present, is_missing, label, labels, tidy
 from fca_explore.core.wording import listed
 from fca_explore.scaling import cuts, spellings
 from fca_explore.scaling.context_data import ContextData
@@ -72,8 +72,10 @@ class Operand:
 
 def of_cells(cells: pd.Series | pd.Index, as_text: bool = False) -> Operand:
     """One value for each cell."""
-    values = cuts.plain(cells)
-    kind = None if as_text else cuts.axis_of(pd.Index(values).dropna())
+    values = pd.Index(cuts.plain(cells))
+    if values.dtype.kind == "O":
+        values = values.where(are_present(values))
+    kind = None if as_text else cuts.axis_of(values.dropna())
     if not as_text and pd.api.types.infer_dtype(values) == "boolean":
         marks = pd.array(np.asarray(values, object), "boolean")
         return Operand(MARK, marks.to_numpy(np.bool_, na_value=False), ~marks.isna())
