@@ -2,8 +2,8 @@
 
 The method was tuned on Titanic, Mushroom, a telephone company's churn and a survey of non-voters,
 and on none of the tables here. *Explained* is the share of the target's variance on the 30 % of
-rows held out, by a least-squares fit on the groups; it is the mean of three splits. *Overlap* is the
-mean, over groups, of the greatest Jaccard index with another. Times start from the DataFrame.
+rows held out, by a least-squares fit on the groups; it is the mean of three splits. *Overlap* is
+the mean, over groups, of the greatest Jaccard index with another. Times start from the DataFrame.
 pysubgroup runs BeamSearch to depth 3 with StandardQF(0.5), or StandardQFNumeric(0.5) for a mean.
 It pins an old numpy: install it with `pip install --no-deps pysubgroup`.
 """
@@ -55,7 +55,7 @@ def tree(train: pd.DataFrame) -> DecisionTreeRegressor:
 
 
 def subgroups(train: pd.DataFrame) -> list:
-    train = train.astype({c: object for c in train.select_dtypes("str")})
+    train = train.astype(dict.fromkeys(train.select_dtypes("str"), object))
     if train["y"].dtype == bool:
         target, quality = ps.BinaryTarget("y", True), ps.StandardQF(0.5)
     else:
@@ -86,7 +86,7 @@ def quality(table: pd.DataFrame, peers: bool = True) -> np.ndarray:
         train = table[~held].reset_index(drop=True)
         found.append([*judged(ours(train).membership(table).to_numpy(), y, held)])
         if peers:
-            plain = table.astype({c: object for c in table.select_dtypes("str")})
+            plain = table.astype(dict.fromkeys(table.select_dtypes("str"), object))
             covers = np.column_stack([group.covers(plain) for group in subgroups(train)])
             model = tree(train)
             rest = numbers(table[held]).reindex(columns=model.feature_names_in_, fill_value=0)

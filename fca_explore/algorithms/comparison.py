@@ -25,9 +25,9 @@ def sides_of(group: Condition, against: Condition | None, part: ContextData) -> 
 
 
 def _sums(sides: Sides, part: ContextData) -> ndarray:
-    """For each side and level: the rows, their weight, and their squared weights."""
+    """For each side and then all rows, and each level: rows, weights, and squared weights."""
     levels, found = Levels(part), []
-    for side in sides(part):
+    for side in (*sides(part), np.ones(part.shape[0], np.bool_)):
         rows = np.flatnonzero(side)
         if part.weights is None:
             found.append(levels.sums(rows, np.ones((len(rows), 1))).repeat(3, axis=1))
@@ -44,10 +44,9 @@ def compare(population: Population, sides: Sides, also: Collection[str]) -> list
     held, answered = sums[:, : len(attributes)], sums[:, -1:] - sums[:, gap_levels(attributes)]
     # The counts are exact, and so tell a group that has no answer from a rounding error.
     weight = np.where(answered[..., 0] > 0, answered[..., 1], 0)
-    shares = np.where(held[..., 0] == answered[..., 0], ratio(weight, weight), 0)
-    shares = np.where(shares == 0, ratio(held[..., 1], weight), shares)
+    shares = ratio(np.where(held[..., 0] == answered[..., 0], weight, held[..., 1]), weight)
     sizes, tables = effective_size(weight, answered[..., 2]), []
-    for inside in range(0, len(sums), 2):
+    for inside in range(0, len(sums) - 1, 2):
         outside = inside + 1
         z = significance.shares_z(shares[inside], sizes[inside], shares[outside], sizes[outside])
         columns = {
@@ -56,9 +55,8 @@ def compare(population: Population, sides: Sides, also: Collection[str]) -> list
             "difference": shares[inside] - shares[outside],
             "p_value": significance.corrected(significance.p_of_z(z), len(attributes)),
             "count": held[inside, :, 0].astype(np.int64),
-            "overall": ratio(
-                held[[inside, outside], :, 1].sum(0), weight[[inside, outside]].sum(0)
-            ),
+            "overall": shares[-1],
+            "size": sizes[inside],
         }
         tables.append(pd.DataFrame(columns, pd.Index(attributes.all, name="attribute")))
     return tables
@@ -83,4 +81,4 @@ def comparison(
     outside = None if against is None else named_condition(against, variables, names)
     also = inside.names | (outside.names if outside else set())
     (table,) = compare(population, partial(sides_of, inside, outside), also)
-    return ranked(table, inside, population)
+    return ranked(table, inside, population).drop(columns="size")

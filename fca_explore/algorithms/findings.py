@@ -21,6 +21,7 @@ from fca_explore.algorithms.candidates import Candidate, Candidates, axis_of, ca
 from fca_explore.algorithms.levels import Cuts, Levels, Population, first_cut_level, gap_levels
 from fca_explore.algorithms.targets import MEAN, Target
 from fca_explore.core import significance
+from fca_explore.core.names import Attributes
 from fca_explore.core.significance import effective_size, ratio
 from fca_explore.core.threshold import Threshold
 from fca_explore.scaling.context_data import ContextData
@@ -32,9 +33,9 @@ _OVERVIEW_ATTRIBUTES = 1000
 _OVERVIEW_SUPPORT = 0.01
 _SHORTLIST = 64
 _LEAST_Z = 3.0
-# An attribute and its complement gain alike. The plain one, higher up, reads better.
-_NEGATED, _DEEPER = 0.8, 0.9
-_TWIN, _ALIKE = 0.85, 0.5
+_INDIRECT, _DEEPER = 0.8, 0.9
+# A near-twin of a concept shown is passed over, and any likeness costs.
+_TWIN, _ALIKE = 0.85, 0.9
 
 type Path = tuple[int, ...]
 """The candidates that lead from the top to a concept."""
@@ -127,6 +128,21 @@ def _sample(
     return part.incidence.counts, {c: part.positions(c, a)[rows] for c, a in axes.items()}, values
 
 
+def _taste(candidate: Candidate, overview: bool) -> float:
+    """Of those that gain alike, the plainest reads best: a value before a cut, and short words."""
+    indirect = candidate.negated or (overview and not candidate.about)
+    return (_INDIRECT if indirect else 1) * (1 - 1e-5 * min(len(candidate.words), 100))
+
+
+def _common_attributes(first: ContextData, attributes: Attributes, counts: ndarray) -> ndarray:
+    """An overview sums over pairs of attributes, so it does without the rarest items."""
+    is_item = [
+        c is None or getattr(first.scale(c), "by", "") == "items" for c in attributes.columns
+    ]
+    order = np.argsort(-counts, kind="stable")[:_OVERVIEW_ATTRIBUTES]
+    return np.sort(order[(counts[order] >= LEAST_ROWS) | ~np.array(is_item, np.bool_)[order]])
+
+
 class _Search:
     """The sums of every concept shown with every candidate, and the choice of the next."""
 
@@ -145,9 +161,10 @@ class _Search:
             *population.each_part("Cutting", job, self._also), strict=True
         )
         held, kept = np.sum(counts, axis=0), None
-        if target is None and len(attributes) > _OVERVIEW_ATTRIBUTES:
-            kept = np.sort(np.argsort(-held, kind="stable")[:_OVERVIEW_ATTRIBUTES])
-            attributes, held = attributes.take(kept), held[kept]
+        if target is None and len(common := _common_attributes(first, attributes, held)) < len(
+            held
+        ):
+            attributes, held, kept = attributes.take(common), held[common], common
         fine = {
             column: (axis, fine_cuts(np.concatenate([some[column] for some in samples]), axis))
             for column, axis in axes.items()
@@ -161,7 +178,7 @@ class _Search:
             (c for c in found if c.column not in barred and c.about not in self._also), n_levels
         )
         self._gaps = np.array([c.gaps for c in self.candidates.all], np.int64)
-        self._taste = np.array([_NEGATED if c.negated else 1.0 for c in self.candidates.all])
+        self._taste = np.array([_taste(c, target is None) for c in self.candidates.all])
         self._attributes, self._threshold, self._parts = attributes, threshold, None
         if population.has_room(4 * int(held.sum()) + n_rows * (4 * len(fine) + 80)):
             self._parts = population.each_part("Reading", partial(_Part, plan), self._also)
@@ -223,12 +240,11 @@ class _Search:
             self._means = ratio(top[self._held], answered, 0)
             self._squares = answered * self._means * (1 - self._means)
             # Each column counts alike, however many attributes it has.
-            pairs = zip(attributes.columns, attributes.all, strict=True)
-            numbers = {key: i for i, key in enumerate(dict.fromkeys(c or (a,) for c, a in pairs))}
-            pairs = zip(attributes.columns, attributes.all, strict=True)
-            column = np.array([numbers[c or (a,)] for c, a in pairs], np.int64)
+            groups = [c or (a,) for c, a in zip(attributes.columns, attributes.all, strict=True)]
+            numbers = {key: i for i, key in enumerate(dict.fromkeys(groups))}
+            column = np.array([numbers[key] for key in groups], np.int64)
             own = [numbers[c.column or (c.about,)] for c in self.candidates.all]
-            self._own = np.array(own, np.int64)[:, None] == column
+            self._foreign = np.array(own, np.int64)[:, None] != column
             self._importance = ratio(
                 np.ones(len(column)), np.bincount(column, self._squares)[column], 0
             )
@@ -257,6 +273,7 @@ class _Search:
         top, shown = self._totals[0], self._gram.diagonal()
         left = np.maximum(self._squares - np.square(fitted).sum(axis=0), 1e-12 * self._squares)
         variance = ratio(left, self._answering(top)) * (1 + len(self.paths) / top[ROWS])
+        precision = ratio(np.ones(len(left)), variance, 0)
         for parent, path in enumerate(self.paths):
             if len(path) >= depth:
                 continue
@@ -273,16 +290,19 @@ class _Search:
                 & (weight >= self._least * (1 - 1e-12))
                 & (across > 1e-7 * weight)
             )
+            if self._target is None:
+                open_ = open_[weight[open_] <= self._totals[parent][WEIGHT] - self._least]
             errors = self._outcomes[parent][open_] - along[open_] @ fitted
             if self._target is None:
-                errors[self._own[open_] | self._own[list(path)].any(axis=0)] = 0
-            gains = np.square(errors) / across[open_, None]
-            best = (gains * ratio(np.ones(len(left)), variance, 0)).argmax(axis=1)
+                errors *= self._foreign[open_] & self._foreign[list(path)].all(axis=0)
+            squares = np.square(errors)
+            gains = squares @ self._importance / across[open_]
+            best = np.multiply(squares, precision, out=squares).argmax(axis=1)
             error, weight = errors[np.arange(len(open_)), best], weight[open_]
             spread = across[open_] * variance[best] * sums[open_, SQUARES] / weight
             alike = common[open_, 1:] / (weight[:, None] + shown[1:] - common[open_, 1:])
             twin = alike.max(axis=1, initial=0)
-            scores = gains @ self._importance * self._taste[open_] * _DEEPER ** len(path)
+            scores = gains * self._taste[open_] * _DEEPER ** len(path)
             scores *= (twin < _TWIN) * (1 - _ALIKE * twin**2) * (1 - 0.01 * weight / top[WEIGHT])
             yield parent, open_, scores, best, ratio(error, np.sqrt(np.nan_to_num(spread)), 0)
 
@@ -339,6 +359,12 @@ class _Search:
                 return int(parents[some[best]]), int(chosen[some[best]]), float(p_values[best])
         return None
 
+    def plainest(self, parent: int) -> int:
+        """Of the candidates that lead from its parent to the last concept, the plainest."""
+        count = self._totals[-1][ROWS]
+        alike = (self._sums[parent][:, ROWS] == count) & (self._sums[-1][:, ROWS] == count)
+        return int(np.argmax(self._taste * alike))
+
     def shortest(self, path: Path, count: int) -> Path:
         """The fewest of its conditions that give the same rows. The last is always needed."""
         for size in range(len(path) - 1):
@@ -377,9 +403,11 @@ def find(
             raise ValueError(f"{name} is a whole number from 1 to {most}, not {value!r}.")
     search = _Search(population, target, threshold)
     groups = [search.group(search.add(()), (), -1, np.nan)]
+    named: list[Path] = [()]
     while groups[0].n_rows and len(groups) <= k and (step := search.next(depth)):
         parent, candidate, p_value = step
-        path = (*search.paths[parent], candidate)
-        sums = search.add(path)
-        groups.append(search.group(sums, search.shortest(path, int(sums[ROWS])), parent, p_value))
+        sums = search.add((*search.paths[parent], candidate))
+        named.append((*named[parent], search.plainest(parent)))
+        parts = search.shortest(named[-1], int(sums[ROWS]))
+        groups.append(search.group(sums, parts, parent, p_value))
     return groups

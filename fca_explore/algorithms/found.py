@@ -102,9 +102,13 @@ class Found:
 
     @cached_property
     def profiles(self) -> list[pd.DataFrame]:
+        return [table.drop(columns="size") for table in self._compared]
+
+    @cached_property
+    def _compared(self) -> list[pd.DataFrame]:
         """Each finding beside the other rows, without the attributes of its own columns."""
         if self.longer:
-            return self.longer.profiles[: len(self.groups) - 1]
+            return self.longer._compared[: len(self.groups) - 1]
         if not self._conditions:
             return []
         sides = partial(_sides, self._conditions, self.target)
@@ -122,28 +126,45 @@ class Found:
         )
 
     def traits(self, number: int, most: int) -> pd.DataFrame:
-        """The rows of a profile that say the most: significant, and of different columns."""
-        profile, attributes = self.profiles[number - 1], self.population.attributes
-        sure = profile[(profile["difference"] > 0) & (profile["p_value"] < significance.LEVEL)]
-        columns = [attributes.columns[attributes.index[name]] or (name,) for name in sure.index]
-        return sure[~pd.Series(columns, dtype=object).duplicated().to_numpy()].head(most)
+        """What sets a group most apart from its parent: sure traits of different columns.
+
+        The rows are those of a profile. A yes/no column that is rare in the group reads ``not x``.
+        """
+        profile, parent = self._compared[number - 1], self.groups[number].parent
+        above = self.profiles[parent - 1]["inside"] if parent else profile["overall"]
+        profile = profile.assign(parent=above.reindex(profile.index).fillna(profile["overall"]))
+        profile = profile[profile["p_value"] < significance.LEVEL]
+        first = self.population.first()
+        columns = [first.column_of(name) for name in profile.index]
+        yes_no = [
+            c is not None and getattr(first.scale(c), "name", "") == "yes/no" for c in columns
+        ]
+        lacked = np.array(yes_no, np.bool_) & (profile["difference"] < 0).to_numpy()
+        shares = ["inside", "outside", "overall", "parent"]
+        profile.loc[lacked, shares] = 1 - profile.loc[lacked, shares]
+        profile.index = profile.index.where(~lacked, "not " + profile.index)
+        profile = profile.assign(
+            difference=profile["inside"] - profile["outside"],
+            # What few of the group answered says little about it.
+            excess=(profile["inside"] - np.maximum(profile["parent"], profile["overall"]))
+            * profile["size"],
+            column=[column or name for column, name in zip(columns, profile.index, strict=True)],
+        )
+        telling = profile[profile["excess"] > 0].sort_values(
+            "excess", ascending=False, kind="stable"
+        )
+        return telling.drop_duplicates("column").drop(columns=["excess", "column"]).head(most)
 
     def measures(self, number: int) -> Measures:
         group, target = self.groups[number], self.target
         if target is None:
-            profile = self.profiles[number - 1]
-            if profile.empty:
+            if (traits := self.traits(number, 1)).empty:
                 return Measures(None, np.nan, (np.nan, np.nan), np.nan, np.nan)
-            name, (value, overall, count) = (
-                profile.index[0],
-                profile.iloc[0][["inside", "overall", "count"]],
-            )
-            above: Any = self.profiles[group.parent - 1]["inside"] if group.parent else {}
-            answered = min(group.size, count / value) if value else group.size
-            interval = significance.share_interval(value, answered)
-            return Measures(name, value, interval, above.get(name, overall), overall)
+            value, above, overall, size = traits.iloc[0][["inside", "parent", "overall", "size"]]
+            interval = significance.share_interval(value, size)
+            return Measures(traits.index[0], value, interval, above, overall)
         top, parent = self.groups[0].values, self.groups[max(group.parent, 0)].values
-        which = int(np.argmax(group.values - top))
+        which = int(np.argmax(group.values - (parent if number else 0)))
         value = float(group.values[which])
         if target.kind == MEAN:
             interval = significance.mean_interval(value, group.variance, group.size)
@@ -160,7 +181,8 @@ class Found:
             return start
         written = percent if self.target is None else self.target.written
         mean = "mean " if self.target and self.target.kind == MEAN else ""
-        figures = f"{written(found.value)}, against {written(found.overall)} overall"
+        among = f"among {self.words(group.parent)}" if group.parent > 0 else "overall"
+        figures = f"{written(found.value)}, against {written(found.parent_value)} {among}"
         return f"{start}: {mean}{found.outcome} {figures}"
 
     @property

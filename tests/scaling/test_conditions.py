@@ -177,7 +177,7 @@ def test_variables():
     table = pd.DataFrame({"µ": [1, 2, 3], "day": pd.date_range("2024-01-01", periods=3)})
     ctx = fca.Context.from_dataframe(table)
     variables = {"n": np.int8(-2), "some": {1, 3}, "day": pd.Timestamp("2024-01-02")}
-    n, some, day, mask = *variables.values(), table["µ"] > 1  # noqa: RUF059
+    n, some, day, mask = *variables.values(), table["µ"] > 1  # noqa: F841
     for condition, expected in {
         "µ + @n == 0": "1",
         "@n ** 2 == µ + 1": "2",
@@ -259,7 +259,9 @@ def subjects(tmp_path_factory):
     typed.to_excel(folder / "a.xlsx", index=False)
     spoken = typed.assign(m=table["m"].map({True: "Yes", False: "No"}))
     spoken.to_csv(folder / "a.csv", index=False, sep=";", date_format="%d.%m.%Y")
-    found += [fca.read_context(folder / f"a.{x}", scales=scales) for x in ("parquet", "xlsx", "csv")]
+    found += [
+        fca.read_context(folder / f"a.{x}", scales=scales) for x in ("parquet", "xlsx", "csv")
+    ]
     found += [fca.scan(folder / f"a.{suffix}", scales) for suffix in ("parquet", "csv")]
     return records, found + [subject.project("row") for subject in found]
 
