@@ -13,14 +13,17 @@ def pictures() -> dict[str, fca.Diagram]:
     beings = fca.datasets.load("living_beings").lattice()
     projection = beings.project(["lives in water", "lives on land", "can move"])
     selection = beings.select(objects=["leech", "bream", "frog", "dog", "reed"])
+    titanic = fca.datasets.load("titanic")
     return {
+        "findings": titanic.findings("Survived").draw(),
+        "target": titanic.project(["Sex", "Pclass"]).lattice(mincount=1).draw(target="Survived"),
         "mushroom": iceberg.draw(minconf=0.95),
         "titanic-2": ten.lattice().draw(),
-        "titanic-3": iceberg.iceberg(0.85).draw(),
-        "titanic-4": iceberg.iceberg(0.7).draw(),
-        "titanic-5": iceberg.draw(),
-        "titanic-6": iceberg.draw_nested(inner=0.85),
-        "titanic-7": iceberg.iceberg(0.7).draw(minconf=0.95),
+        "titanic-3": iceberg.iceberg(0.85).draw(decimals=2),
+        "titanic-4": iceberg.iceberg(0.7).draw(decimals=2),
+        "titanic-5": iceberg.draw(decimals=2),
+        "titanic-6": iceberg.draw_nested(inner=0.85, decimals=2),
+        "titanic-7": iceberg.iceberg(0.7).draw(minconf=0.95, decimals=2),
         "titanic-9": ten.project(ten.attributes[:5]).lattice(minsupp=0.3).draw(),
         "living-beings": beings.draw(),
         "projection-classes": projection.draw_classes(),

@@ -8,8 +8,9 @@ from fca_explore.api.context import Context
 from fca_explore.api.dependencies import candidate_keys, dependency_lattice, functional_dependencies
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.exploration import Exploration, explore_attributes
-from fca_explore.api.findings import Finding, Findings
+from fca_explore.api.findings import Finding, Findings, FindingsDiagram
 from fca_explore.api.lattice import Lattice
+from fca_explore.api.poset import Poset
 from fca_explore.api.reading import as_context, load_lattice, read, read_context
 from fca_explore.api.rule import Rule
 from fca_explore.api.rules import Rules
@@ -40,9 +41,11 @@ __all__ = [
     "Explorer",
     "Finding",
     "Findings",
+    "FindingsDiagram",
     "Lattice",
     "LimitError",
     "NotDerivableError",
+    "Poset",
     "Question",
     "ReadingWarning",
     "Rule",

@@ -1,10 +1,11 @@
 """The public diagram class, and the style that every way of drawing takes."""
 
+import copy
 import os
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypedDict
+from typing import TYPE_CHECKING, Any, Self, TypedDict
 
 import numpy as np
 import pandas as pd
@@ -13,26 +14,32 @@ lazy import graphviz
 lazy from matplotlib import pyplot
 lazy from matplotlib.axes import Axes
 
+from fca_explore.algorithms.subsets import PosetData, counts_of
+from fca_explore.algorithms.targets import Target
 from fca_explore.api.concept import Concept
 from fca_explore.api.rules import Rules
 from fca_explore.core.arrays import read_only
+from fca_explore.core.conditions import callers_variables
 from fca_explore.core.files import atomic_path
 from fca_explore.core.names import unknown
 from fca_explore.diagram.compose import compose
+from fca_explore.diagram.drawing import Drawing
 from fca_explore.diagram.scene import Scene
 from fca_explore.diagram.views.options import DrawOptions, PerConcept, checked_point
 from fca_explore.diagram.views.shown import Shown
+from fca_explore.diagram.views.subject import Subject
 from fca_explore.diagram.writers import dot, html, svg, tikz
-from fca_explore.rules.luxenburger import luxenburger_basis
 from fca_explore.rules.sources import LatticeSource
+from fca_explore.rules.table import RuleTable
 lazy from fca_explore.diagram.writers import figure
 
 if TYPE_CHECKING:
     from fca_explore.api.lattice import Lattice
+    from fca_explore.api.poset import Poset
 
 
-class Diagram:
-    """An immutable picture of a lattice. It shows itself at the end of a notebook cell.
+class Diagram[Drawn: Lattice | Poset = Lattice]:
+    """An immutable picture of concepts. It shows itself at the end of a notebook cell.
 
     >>> d = fca.datasets.load("mushroom").lattice(minsupp=0.7).draw(minconf=0.95)
     >>> d
@@ -45,15 +52,20 @@ class Diagram:
     MAX_CONCEPTS = 2000
     """The most nodes that one diagram takes."""
 
-    def __init__(self, lattice: Lattice, shown: Shown) -> None:
+    def __init__(self, lattice: Drawn, shown: Shown) -> None:
         """Users get diagrams from ``Lattice.draw``."""
-        self._lattice, self._source = lattice, LatticeSource(lattice._data)
+        self._lattice = lattice
         self._drawing, self._concepts, self._nesting = shown
 
     @property
-    def lattice(self) -> Lattice:
-        """The lattice whose concepts are drawn."""
+    def lattice(self) -> Drawn:
+        """The lattice, or the poset, whose concepts are drawn."""
         return self._lattice
+
+    @property
+    def _source(self) -> LatticeSource:
+        data = self.lattice._data
+        return LatticeSource(data.origin or data if isinstance(data, PosetData) else data)
 
     @cached_property
     def _realised(self) -> ndarray:
@@ -99,10 +111,20 @@ class Diagram:
     @cached_property
     def arrows(self) -> Rules:
         """The rules that are drawn as arrows."""
-        lattice = self._source.lattice
+        data = self.lattice._data
         ends = np.array([arrow[:2] for arrow in self._drawing.content.arrows], np.int64)
-        edges = self._concepts[ends.reshape(-1, 2)]
-        table = luxenburger_basis(lattice.concepts, edges, 0, lattice.n_objects)
+        starts, stops = self._concepts[ends.reshape(-1, 2)].T
+        concepts = data.concepts
+        premises, conclusions = concepts.intents[starts], concepts.intents[stops]
+        gained = conclusions & ~premises
+        table = RuleTable.of_pairs(
+            concepts.lists_of(premises),
+            concepts.lists_of(gained),
+            counts_of(data, premises | gained),
+            concepts.counts[starts],
+            counts_of(data, gained),
+            data.n_objects,
+        )
         return Rules(table, self._source)
 
     @cached_property
@@ -115,7 +137,7 @@ class Diagram:
 
     def key(self, concept: Concept) -> str | None:
         """The key of a concept's node; None if it is not drawn."""
-        return self._key_by_index.get(self._lattice.index(concept))
+        return self._key_by_index.get(self.lattice.index(concept))
 
     def _node(self, key: str | Concept) -> int:
         if isinstance(key, Concept):
@@ -132,21 +154,31 @@ class Diagram:
         """The concept at a node; for an unrealised cell, the greatest concept below it."""
         return self._lattice[int(self._concepts[self._node(key)])]
 
-    def move(self, key: str | Concept, x: float, y: float) -> Diagram:
+    def move(self, key: str | Concept, x: float, y: float) -> Self:
         """A diagram with one node pinned at (x, y), or as near as its parents and children allow.
 
         In a nested diagram the node takes its outer box along.
         """
-        drawing = self._drawing.moved(self._node(key), *checked_point((x, y)))
-        return Diagram(self._lattice, Shown(drawing, self._concepts, self._nesting))
+        moved = copy.copy(self)
+        moved._drawing = self._drawing.moved(self._node(key), *checked_point((x, y)))
+        vars(moved).pop("_scene", None)
+        return moved
 
     @cached_property
     def _scene(self) -> Scene:
         return compose(self._drawing.content, self._drawing.points, self._drawing.ticks)
 
-    def to_svg(self) -> str:
-        """The picture as an ``<svg>`` element."""
-        return svg.write(self._scene)
+    def to_svg(self, *, extents: bool = False) -> str:
+        """The picture as an ``<svg>`` element.
+
+        Like every export, it names only the objects that it shows. With ``extents``, for a
+        picture that stays on one's own screen, each tooltip names some of its concept's objects.
+        """
+        return svg.write(self._scene, self._extent_lines if extents else None)
+
+    @cached_property
+    def _extent_lines(self) -> dict[str, str]:
+        return Subject(self.lattice._data, self.indices).extent_lines()
 
     def to_tikz(self) -> str:
         """A LaTeX document that holds one ``tikzpicture``."""
@@ -214,22 +246,32 @@ class Style(TypedDict, total=False):
     objects: bool | None
     size: str | None
     color: Any
+    target: str | None
+    minlift: float | None
+    decimals: int | None
     palette: Mapping[Any, str] | None
     labels: Any
     max_names: int
     key: bool
-    previous: Diagram | None
+    previous: Diagram[Any] | None
     pinned: Mapping[str, tuple[float, float]] | None
 
 
-def draw_options(lattice: Lattice, style: Style) -> DrawOptions:
+def earlier_drawing(previous: object) -> Drawing | None:
+    if not isinstance(previous, Diagram | None):
+        raise ValueError(f"previous is an earlier Diagram, not {previous!r}.")
+    return previous._drawing if previous else None
+
+
+def draw_options(lattice: Lattice | Poset, style: Style) -> DrawOptions:
     """The style in the terms of the views, which know concepts by their indices."""
     given: dict[str, Any] = dict(style)
     if wrong := sorted(given.keys() - Style.__optional_keys__):
         raise unknown("drawing option", wrong[0], sorted(Style.__optional_keys__))
-    if not isinstance(previous := style.get("previous"), Diagram | None):
-        raise ValueError(f"previous is an earlier Diagram, not {previous!r}.")
-    given["previous"] = previous and previous._drawing
+    given["previous"] = earlier_drawing(style.get("previous"))
+    if (target := style.get("target")) is not None:
+        context = lattice._data.need_context("rows to measure")
+        given["target"] = Target.parse(target, context, callers_variables())
     if not isinstance(style.get("color"), str | None):
         given["color"] = _per_concept(lattice, style["color"], "color")
     if style.get("labels") is not None:
@@ -237,7 +279,7 @@ def draw_options(lattice: Lattice, style: Style) -> DrawOptions:
     return DrawOptions(Diagram.MAX_CONCEPTS, **given)
 
 
-def _per_concept(lattice: Lattice, given: Any, option: str) -> PerConcept:
+def _per_concept(lattice: Lattice | Poset, given: Any, option: str) -> PerConcept:
     """From a function, a dict or a sequence."""
     if callable(given):
         return PerConcept(lambda index, _: given(lattice[index]))
@@ -250,13 +292,31 @@ def _per_concept(lattice: Lattice, given: Any, option: str) -> PerConcept:
             f"{option} needs a value for each of the {len(lattice):,} concepts, in the "
             "lattice's order; or a dict by concept, or a function of the concept."
         )
-    if isinstance(given, pd.Series) and set(given.index) == set(range(len(lattice))):
-        every = list(given.sort_index())  # a sorted column of to_dataframe()
+    every = _in_order(given, every)
     title = str(given.name or "") if isinstance(given, pd.Series) else ""
     return PerConcept(lambda index, _: every[index], title)
 
 
-def concept_index(lattice: Lattice, named: Any) -> int:
+def concept_indices(lattice: Lattice, named: Iterable[Any]) -> ndarray:
+    """The indices of concepts that are each given as for ``concept_index``, or by a mask."""
+    if isinstance(named, str) or not isinstance(named, Iterable):
+        raise ValueError(f"Give a list of concepts, such as [{named!r}].")
+    every = list(named)
+    if not every or not all(isinstance(one, bool | np.bool_) for one in every):
+        return np.array([concept_index(lattice, one) for one in every], np.int64)
+    if len(every) != len(lattice):
+        raise ValueError(f"A mask needs a value for each of the {len(lattice):,} concepts.")
+    return np.flatnonzero(_in_order(named, every))
+
+
+def _in_order(given: object, every: list[Any]) -> list[Any]:
+    """The values of a column of ``to_dataframe()``, even a sorted one, in the concepts' order."""
+    if isinstance(given, pd.Series) and set(given.index) == set(range(len(every))):
+        return list(given.sort_index())
+    return every
+
+
+def concept_index(lattice: Lattice | Poset, named: Any) -> int:
     """The index of a concept given as itself, by attributes, or by index."""
     if isinstance(named, Concept):
         return lattice.index(named)

@@ -1,16 +1,22 @@
 """The public classes for findings."""
 
 import operator
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, overload
 
 import numpy as np
 import pandas as pd
+from numpy import ndarray
 
 from fca_explore.algorithms.found import Found
+from fca_explore.api.concept import Concept
+from fca_explore.api.diagram import Diagram, earlier_drawing
 from fca_explore.api.lattice import Lattice, MakeContext
 from fca_explore.core.wording import plural
+from fca_explore.diagram.views.findings import findings_diagram
+from fca_explore.diagram.views.options import DrawOptions
+from fca_explore.diagram.views.shown import Shown
 
 
 class Finding:
@@ -108,7 +114,7 @@ class Findings:
 
     >>> found = fca.datasets.load("titanic").findings("Survived", k=3)
     >>> [finding.condition for finding in found]
-    ["Sex == 'female'", "Sex == 'female' and Pclass == 3", 'Pclass == 1']
+    ["Sex == 'female'", 'Pclass == 3', "Sex == 'female' and Pclass == 3"]
     >>> print(found[0])
     Sex: female (314 rows): Survived 74%, against 38% overall
     """
@@ -175,6 +181,31 @@ class Findings:
         """
         return Lattice(self._found.lattice(self._numbers(chosen), minsupp), self._make_context)
 
+    def draw(
+        self,
+        *,
+        decimals: int | None = None,
+        key: bool = True,
+        previous: Diagram[Any] | None = None,
+        pinned: Mapping[str, tuple[float, float]] | None = None,
+    ) -> FindingsDiagram:
+        """A card for each finding, below every other that has all its rows.
+
+        The options are those of ``Lattice.draw``. With a ``previous`` picture of more or fewer of
+        the same findings, its cards stay where they are.
+
+        >>> fca.datasets.load("titanic").findings("Survived", k=3).draw()
+        <Diagram: 3 findings for Survived>
+        """
+        options = DrawOptions(
+            Diagram.MAX_CONCEPTS,
+            decimals=decimals,
+            key=key,
+            previous=earlier_drawing(previous),
+            pinned=pinned,
+        )
+        return FindingsDiagram(self, findings_diagram(self._found, options))
+
     @cached_property
     def _table(self) -> pd.DataFrame:
         names = ("condition", "count", "support", "outcome", "value")
@@ -197,3 +228,51 @@ class Findings:
 
     def __repr__(self) -> str:
         return "\n".join([f"<Findings: {self.summary}>", *map(str, self)])
+
+    def _repr_html_(self) -> str:
+        return self.draw()._repr_html_()
+
+
+class FindingsDiagram(Diagram):
+    """The cards of findings. Its ``keys`` are that of all rows, then those of the findings.
+
+    Its ``lattice`` and concepts are those of ``Findings.lattice``, which is mined on first use.
+    """
+
+    def __init__(self, findings: Findings, shown: Shown) -> None:
+        """Users get it from ``Findings.draw``."""
+        self.findings = findings
+        self._drawing, self._concepts, self._nesting = shown
+
+    @cached_property
+    def lattice(self) -> Lattice:
+        """The iceberg over the findings' conditions."""
+        return self.findings.lattice()
+
+    @property
+    def indices(self) -> ndarray:
+        """Each card's concept in ``lattice``."""
+        return np.array([self.concept(key).index for key in self.keys])
+
+    def finding(self, key: str) -> Finding | None:
+        """The finding on a card; None for the card of all rows."""
+        number = int(self._concepts[self._node(key)])
+        return self.findings[number - 1] if number else None
+
+    def key(self, concept: Finding | Concept) -> str | None:
+        """The key of a finding's card; None if it is not drawn."""
+        if isinstance(concept, Concept):
+            return super().key(concept)
+        return dict(zip(self.findings, self.keys[1:], strict=True)).get(concept)
+
+    def concept(self, key: str) -> Concept:
+        """A card's concept in ``lattice``."""
+        group = self.findings._found.groups[self._concepts[self._node(key)]]
+        return self.lattice.concept([part.attribute for part in group.parts])
+
+    def _node(self, key: str | Finding | Concept) -> int:
+        return super()._node((self.key(key) or repr(key)) if isinstance(key, Finding) else key)
+
+    @cached_property
+    def _extent_lines(self) -> dict[str, str]:
+        return {}

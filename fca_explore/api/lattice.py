@@ -1,8 +1,7 @@
 """The public lattice class."""
 
-import operator
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, overload
@@ -19,9 +18,11 @@ from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_t
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted
 from fca_explore.algorithms.limits import concept_limit
 from fca_explore.algorithms.stability import stability
+from fca_explore.algorithms.subsets import PosetData
 from fca_explore.algorithms.targets import Target, measure
-from fca_explore.api.concept import Concept, index_in
-from fca_explore.api.diagram import Diagram, Style, concept_index, draw_options
+from fca_explore.api.concept import Concept, checked_index, concept_table, index_in
+from fca_explore.api.diagram import Diagram, Style, concept_index, concept_indices, draw_options
+from fca_explore.api.poset import Named, Poset
 from fca_explore.api.rules import Rules
 from fca_explore.core import bitsets
 from fca_explore.core.arrays import read_only
@@ -153,9 +154,7 @@ class Lattice:
     def __getitem__(self, index: int | slice) -> Concept | list[Concept]:
         if isinstance(index, slice):
             return [Concept(self._data, i) for i in range(len(self))[index]]
-        if not -len(self) <= operator.index(index) < len(self):
-            raise IndexError(f"There is no concept {index} among {plural(len(self), 'concept')}.")
-        return Concept(self._data, operator.index(index) % len(self))
+        return Concept(self._data, checked_index(index, len(self)))
 
     def _at(self, indices: ndarray) -> tuple[Concept, ...]:
         return tuple(Concept(self._data, index) for index in indices.tolist())
@@ -265,6 +264,18 @@ class Lattice:
         if len(self) <= size:
             return self
         return self.iceberg(mincount=self._data.concepts.count_for(size))
+
+    def subset(self, concepts: Iterable[Named]) -> Poset:
+        """Some of the concepts, in the lattice's order, with every cover relation among them.
+
+        Args:
+            concepts: Each as itself, by attributes or by index; or a boolean for each concept.
+
+        >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.55)
+        >>> lat.subset(lat.supports < 0.6).draw()
+        <Diagram: 13 concepts>
+        """
+        return Poset(PosetData.within(self._data, concept_indices(self, concepts)))
 
     def project(self, attributes: OneOrMore, method: str = "auto") -> Lattice:
         """The lattice of the context restricted to some attributes or whole columns.
@@ -501,7 +512,12 @@ class Lattice:
                 when objects are not, up to 150 concepts.
             objects: Whether to name objects; by default in whole lattices of up to 120 objects.
             size: ``"support"`` makes a node's area grow with its support.
-            color: ``"support"``; an attribute, for its share of each extent; one colour; or a
+            target: A column, attribute or condition. Each node is labelled with its rate or mean,
+                and coloured by how far that lies from the overall one.
+            minlift: Draw only the arrows with at least this lift.
+            decimals: The decimals of percentages; a confidence gets at most one. By default they
+                have two digits, and more where the ends of an edge would read alike.
+            color: ``"support"``; an attribute or column, which is then stated too; one colour; or a
                 number, category or colour per concept, as a sequence in the lattice's order, a
                 dict by concept, intent, index or key, or a function of the concept.
             palette: The colour of each category. It is also the legend.
@@ -594,11 +610,7 @@ class Lattice:
 
     def to_dataframe(self, extents: bool = False) -> pd.DataFrame:
         """One row per concept: ``intent``, ``count``, ``support`` and, on request, ``extent``."""
-        intents = pd.Series(self.intents, dtype=object)
-        table = pd.DataFrame({"intent": intents, "count": self.counts, "support": self.supports})
-        if extents:
-            table["extent"] = [concept.extent for concept in self]
-        return table
+        return concept_table(self._data, extents)
 
     def to_networkx(self) -> nx.DiGraph:
         """The line diagram as a graph on concept indices, with edges from upper to lower."""

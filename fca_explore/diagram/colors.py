@@ -13,25 +13,57 @@ from fca_explore.core.wording import figure
 # Okabe and Ito's palette, without black; its vermilion comes last, as arrows have that colour.
 DISTINCT = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#f0e442", "#d55e00")
 OTHER = "#999999"
+# Below and above the overall value. Blue and orange differ for every kind of colour blindness.
+LOW, HIGH, _NEUTRAL = "#1478d4", "#e8650a", "#e4e4e4"
 # Eleven even samples of viridis, from light to dark.
 _RAMP = "fde725 bddf26 7ad151 44bf70 22a884 21918c 2a788e 355f8d 414487 482475 440154".split()  # noqa: SIM905
 
 
 class Legend(NamedTuple):
-    """Swatches with their texts, or the two ends of the colour ramp; and some node sizes."""
+    """Swatches with their texts, or the two ends of the colour ramp; and some node sizes.
+
+    A ``diverging`` ramp has its ends between -1 and 1, about a ``centre``. It is ``tinted`` if
+    the paper shows through, as on cards.
+    """
 
     title: str = ""
     swatches: tuple[tuple[str, str], ...] = ()
     ramp: tuple[str, str] | None = None
     sizes: tuple[tuple[float, str], ...] = ()
+    diverging: tuple[float, float] | None = None
+    centre: str = ""
+    tinted: bool = False
+
+    def paint(self, share: float) -> tuple[str, float | None]:
+        """The colour and opacity at a share of the way along the ramp."""
+        if self.diverging is None:
+            return ramp(share), None
+        low, high = self.diverging
+        deviation = low + share * (high - low)
+        hue, strength = HIGH if deviation > 0 else LOW, abs(deviation)
+        return (hue, tint(strength)) if self.tinted else (faded(hue, strength), None)
+
+
+def _mixed(start: str, end: str, share: float) -> str:
+    pairs = zip(bytes.fromhex(start), bytes.fromhex(end), strict=True)
+    return "#" + bytes(round(a + (b - a) * share) for a, b in pairs).hex()
+
+
+def faded(hue: str, strength: float) -> str:
+    """From a pale grey at 0 to the full hue at 1."""
+    return _mixed(_NEUTRAL[1:], hue[1:], strength)
+
+
+def tint(strength: float) -> float:
+    """The opacity of a hue behind text, which stays legible on light and on dark paper."""
+    return round(0.05 + 0.5 * strength, 2)
 
 
 def ramp(share: float) -> str:
     """The colour for a share from 0 to 1."""
     place = min(max(share, 0.0), 1.0) * (len(_RAMP) - 1)
     index = min(int(place), len(_RAMP) - 2)
-    pairs = zip(bytes.fromhex(_RAMP[index]), bytes.fromhex(_RAMP[index + 1]), strict=True)
-    return "#" + bytes(round(a + (b - a) * (place - index)) for a, b in pairs).hex()
+    return _mixed(_RAMP[index], _RAMP[index + 1], place - index)
 
 
 def as_hex(color: object) -> str | None:

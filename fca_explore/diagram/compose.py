@@ -9,8 +9,8 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.diagram import labels, routing, text
-from fca_explore.diagram.colors import Legend, ramp
-from fca_explore.diagram.content import Content, Node
+from fca_explore.diagram.colors import Legend
+from fca_explore.diagram.content import RING, Content, Node
 from fca_explore.diagram.labels import Label
 from fca_explore.diagram.scene import (
     Box,
@@ -29,10 +29,9 @@ from fca_explore.diagram.style import STYLES
 
 _MARGIN = 14.0
 _NARROWEST = 470.0
-_RING = 3.5
 _SHADE = 7.0
 _BENT_UP_TO = 200
-_PRIORITY = {"attribute": 0, "object": 1, "extra": 1, "support": 2, "confidence": 3}
+_PRIORITY = {"attribute": 0, "object": 1, "extra": 1, "value": 2, "support": 2, "confidence": 3}
 _NOTE_SIZE = STYLES["note"].size
 _ROW, _GAP = 22.0, 16.0
 _STEPS, _STEP = 24, 5.0
@@ -44,12 +43,16 @@ type Item = tuple[list[Shape], float]
 def compose(content: Content, points: ndarray, ticks: Sequence[tuple[float, str]] = ()) -> Scene:
     """``ticks`` are the heights and texts of an axis."""
     nodes, places = content.nodes, [(x, y) for x, y in points.tolist()]
+    discs = np.column_stack([points, np.reshape([node.half_sizes for node in nodes], (-1, 2))])
+    pairs = content.edges.tolist()
+    if any(node.card for node in nodes):
+        tracks = routing.between_cards(discs, pairs)
+    else:
+        tracks = [[places[upper], places[lower]] for upper, lower in pairs]
     edges = [
-        Edge(nodes[upper].key, nodes[lower].key, places[upper], places[lower])
-        for upper, lower in content.edges.tolist()
+        Edge(nodes[upper].key, nodes[lower].key, track[0], track[-1], tuple(track[1:-1]))
+        for (upper, lower), track in zip(pairs, tracks, strict=True)
     ]
-    halves = np.array([node.radius + 1 + _RING * node.ringed for node in nodes])
-    discs = np.column_stack([points, halves, halves])
     frames = np.array([frame[1:5] for frame in content.frames]).reshape(-1, 4)
     frames[:, :2] += points[[frame.node for frame in content.frames]]
     nesting, bundles = routing.nested_boxes(content, frames)
@@ -65,7 +68,7 @@ def compose(content: Content, points: ndarray, ticks: Sequence[tuple[float, str]
     )
     captions += [
         Label(caption, {"key": node.key}, *place, half, half)
-        for node, place, half in zip(nodes, places, halves.tolist(), strict=True)
+        for node, place, half in zip(nodes, places, discs[:, 2].tolist(), strict=True)
         for caption in node.captions
     ]
     captions += [
@@ -103,8 +106,10 @@ def compose(content: Content, points: ndarray, ticks: Sequence[tuple[float, str]
 
 def _node(node: Node, x: float, y: float) -> Group:
     shapes: list[Shape] = [Circle(node.look, x, y, node.radius, node.color)]
+    if node.card:
+        shapes = [shifted(shape, x, y) for shape in node.card]
     if node.ringed:
-        shapes.append(Circle("ring", x, y, node.radius + _RING - 0.8))
+        shapes.append(Circle("ring", x, y, node.radius + RING - 0.8))
     data = {"key": node.key, "x": f"{x:.1f}", "y": f"{y:.1f}", **dict(node.data)}
     return Group(node.kind, data, shapes, node.title)
 
@@ -187,7 +192,7 @@ def _axis(
 
 
 def _words(words: str, x: float = 0.0) -> Item:
-    words = text.shortened(words, 48)
+    words = text.abridged(words, 48)
     shape = Text("note", x, _NOTE_SIZE * text.BASELINE, words, centred=False)
     return [shape], x + 1.02 * text.width(words, _NOTE_SIZE)
 
@@ -201,13 +206,20 @@ def _items(legend: Legend) -> list[Item]:
     items = [_words(legend.title)] if legend.title else []
     if legend.ramp:
         low, start = _words(legend.ramp[0])
-        # Each step reaches under the next, or hairlines would show between them.
+        # An opaque step reaches under the next, or hairlines would show between them.
+        step = _STEP if legend.tinted else _STEP + 1
         bar = [
-            Box("swatch", start + 5 + _STEP * i, -5, _STEP + 1, 10, 0, ramp(i / (_STEPS - 1)))
+            Box("swatch", start + 5 + _STEP * i, -5, step, 10, 0, *legend.paint(i / (_STEPS - 1)))
             for i in range(_STEPS)
         ]
         high, width = _words(legend.ramp[1], start + 11 + _STEP * _STEPS)
         items.append(([*low, *bar, *high], width))
+        if legend.diverging:
+            below, above = legend.diverging
+            x = start + 5 + _STEP * _STEPS * below / (below - above or 1)
+            items[-1][0].append(Box("tick", x - 0.75, -7, 1.5, 14))
+            words, width = _words(legend.centre, 6)
+            items.append(([Box("tick", 0, -7, 1.5, 14), *words], width))
     items += [_marked(Circle("colored", 6, 0, 6, color), name) for color, name in legend.swatches]
     sizes = [_marked(Circle("node", r, 0, r), name) for r, name in legend.sizes]
     return items + ([reduce(_joined, sizes, _words("size by support"))] if sizes else [])

@@ -7,10 +7,16 @@ from numpy import ndarray
 
 from fca_explore.diagram.colors import Legend
 from fca_explore.diagram.labels import Caption
+from fca_explore.diagram.scene import Box, Shape
+
+RING = 3.5
 
 
 class Node(NamedTuple):
-    """A circle. Its ``kind`` is ``concept`` or ``unrealised``; its ``look`` is a style."""
+    """A circle, or the shapes of a ``card`` about its centre, of which the first is its box.
+
+    Its ``kind`` is ``concept`` or ``unrealised``; its ``look`` is a style.
+    """
 
     key: str
     title: str
@@ -21,10 +27,18 @@ class Node(NamedTuple):
     kind: str = "concept"
     ringed: bool = False
     data: tuple[tuple[str, str], ...] = ()
+    card: tuple[Shape, ...] = ()
+
+    @property
+    def half_sizes(self) -> tuple[float, float]:
+        if self.card and isinstance(box := self.card[0], Box):
+            return box.width / 2, box.height / 2
+        half = self.radius + 1 + RING * self.ringed
+        return half, half
 
 
 class Arrow(NamedTuple):
-    """A rule, from the node of its premise down to another node."""
+    """A rule, from the node of its premise to another node."""
 
     upper: int
     lower: int

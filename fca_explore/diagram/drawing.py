@@ -8,6 +8,7 @@ from numpy import ndarray
 
 from fca_explore.diagram.content import Content
 from fca_explore.diagram.layout.arrangement import Arrangement
+from fca_explore.diagram.layout.shelves import Slot
 from fca_explore.diagram.scene import Point
 
 
@@ -16,7 +17,8 @@ class Drawing:
     """Each node lies at an offset from a body, which is a point of the first arrangement.
 
     In a line diagram every node is its own body. In a nested one the bodies are the outer boxes,
-    and further arrangements are those of the inner diagrams.
+    and further arrangements are those of the inner diagrams. Cards keep their ``slots``, and how
+    much ``detail`` they had room for, for the next picture.
     """
 
     kind: str
@@ -26,6 +28,8 @@ class Drawing:
     offsets: ndarray
     pins: Mapping[str, Point]
     ticks: list[tuple[float, str]] = field(default_factory=list)
+    slots: Mapping[str, Slot] = field(default_factory=dict)
+    detail: int = 0
 
     @property
     def points(self) -> ndarray:

@@ -30,6 +30,7 @@ class Caption(NamedTuple):
     width: float
     height: float
     title: str = ""
+    fuller: str = ""
 
     @property
     def kind(self) -> str:
@@ -50,19 +51,29 @@ class Label(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def caption(side: str, lines: tuple[tuple[str, str], ...], title: str = "") -> Caption:
+def caption(
+    side: str, lines: tuple[tuple[str, str], ...], title: str = "", fuller: str = ""
+) -> Caption:
     across, down, _ = _FRAMES.get(lines[0][0], _PLAIN)
-    width = max(text.width(line, STYLES[style].size) for style, line in lines)
+    width = max(STYLES[style].measure(line) for style, line in lines)
     height = sum(text.LINE_HEIGHT * STYLES[style].size for style, _ in lines)
     # Verdana, which stands in where DejaVu Sans is missing, runs a little wider.
-    return Caption(side, lines, round(1.02 * width + 2 * across, 1), height + 2 * down, title)
+    return Caption(
+        side, lines, round(1.02 * width + 2 * across, 1), height + 2 * down, title, fuller
+    )
 
 
 @lru_cache(maxsize=4096)
 def names_caption(
-    side: str, names: tuple[str, ...], total: int, most: int, support: str = "", extra: str = ""
+    side: str,
+    names: tuple[str, ...],
+    total: int,
+    most: int,
+    support: str = "",
+    extra: str = "",
+    value: str = "",
 ) -> Caption | None:
-    """Attribute names above a node or as a header; or object names, text and a support below."""
+    """Attribute names above a node or as a header; or object names, text and figures below."""
     style = "object" if side == "below" else "attribute"
     size, limit = STYLES[style].size, _WRAP * (1.2 if side == "header" else 1)
     lines = [(style, line) for line in text.listing(names, total, most, size, limit)]
@@ -70,10 +81,16 @@ def names_caption(
         lines[-1] = "support", lines[-1][1]
     for part in extra.splitlines():
         lines += [("extra", line) for line in text.wrap(part, STYLES["extra"].size, _WRAP)]
+    if value:
+        lines.append(("value", value))
     if support:
         lines.append(("support", support))
-    title = "\n".join(map(text.printable, [*some(names, total=total), *extra.splitlines()]))
-    return caption(side, tuple(lines), title) if lines else None
+    shown = text.listed_names(names, total, most) if style == "object" else names
+    title, fuller = (
+        "\n".join(map(text.printable, [*some(these, total=total), *extra.splitlines()]))
+        for these in (shown, names)
+    )
+    return caption(side, tuple(lines), title, fuller) if lines else None
 
 
 def tag(
@@ -157,7 +174,7 @@ _SPANS = {kind: (end - len(_TABLES[kind]), end) for kind, end in zip(_TABLES, _E
 
 
 def _span(c: Caption) -> tuple[int, int]:
-    return _SPANS["figure" if c.kind == "support" and c.side == "below" else c.side]
+    return _SPANS["figure" if c.kind in ("value", "support") and c.side == "below" else c.side]
 
 
 def segments(lines: ndarray, cost: float) -> ndarray:
@@ -192,7 +209,7 @@ def place(
 
 
 def _drawn(label: Label, x: float, y: float, leader: list[float]) -> Group:
-    side, lines, width, height, title = label.caption
+    side, lines, width, height, title, fuller = label.caption
     shapes: list[Shape] = []
     mx, my, dx, dy, needed = leader
     if needed:
@@ -206,4 +223,6 @@ def _drawn(label: Label, x: float, y: float, leader: list[float]) -> Group:
         size = STYLES[style].size
         shapes.append(Text(style, x, top + size * (text.LINE_HEIGHT / 2 + text.BASELINE), line))
         top += size * text.LINE_HEIGHT
-    return Group(f"label {side} led" if needed else f"label {side}", label.data, shapes, title)
+    return Group(
+        f"label {side} led" if needed else f"label {side}", label.data, shapes, title, fuller
+    )

@@ -1,4 +1,4 @@
-"""Lines that go around what is in their way: the arrows of rules, and those between boxes."""
+"""Lines that go around what is in their way: arrows, and the edges between boxes or cards."""
 
 import math
 from itertools import pairwise
@@ -17,6 +17,8 @@ _CLEAR = 15.0
 _CORNER = 12.0
 _AROUND = 9.0
 _ROUTED_UP_TO = 200
+_LANE = 5.0
+_BEND_COST, _SHARING_COST = 6.0, 150.0
 
 
 def arc(points: ndarray, upper: int, lower: int, taken: list[Point]) -> list[Point]:
@@ -75,15 +77,70 @@ def head_axis(arrow: list[Shape]) -> tuple[Point, Point]:
     return head.points[0], _towards(head.points[0], shaft.points[-1], 1.2 * _HEAD)
 
 
-def _hit(line: list[Point], boxes: ndarray) -> ndarray:
-    """Which boxes (centre and half sizes) a line passes through."""
+def _crossed(starts: ndarray, ends: ndarray, boxes: ndarray) -> ndarray:
+    """For each segment, which boxes (centre and half sizes) it passes through."""
     x, y, w, h = boxes.T
-    hit = np.zeros(len(boxes), np.bool_)
-    for (a, b), (c, d) in pairwise(line):
-        p, q, dx, dy = (a + c) / 2 - x, (b + d) / 2 - y, (c - a) / 2, (d - b) / 2
-        beside = np.abs(p * dy - q * dx) >= w * abs(dy) + h * abs(dx)
-        hit |= (np.abs(p) < w + abs(dx)) & (np.abs(q) < h + abs(dy)) & ~beside
-    return hit
+    middles, halves = (starts + ends) / 2, (ends - starts) / 2
+    p, q, dx, dy = middles[:, :1] - x, middles[:, 1:] - y, halves[:, :1], halves[:, 1:]
+    beside = np.abs(p * dy - q * dx) >= w * np.abs(dy) + h * np.abs(dx)
+    return (np.abs(p) < w + np.abs(dx)) & (np.abs(q) < h + np.abs(dy)) & ~beside
+
+
+def _hit(line: list[Point], boxes: ndarray) -> ndarray:
+    """Which boxes a line passes through."""
+    return _crossed(np.array(line[:-1]), np.array(line[1:]), boxes).any(axis=0)
+
+
+def between_cards(boxes: ndarray, edges: list[list[int]]) -> list[list[Point]]:
+    """For each edge a line from the foot of one card to the head of the other, through none."""
+    x, y, w, h = boxes.T
+    corners = np.concatenate(
+        [
+            np.column_stack([x + side * (w + _LANE), y + end * (h + _LANE)])
+            for side in (-1, 1)
+            for end in (-1, 1)
+        ]
+    )
+    corners = corners[np.argsort(corners[:, 1], kind="stable")]
+    padded, lines = boxes + np.array([0, 0, 2, 2]), []
+    users = np.full(len(corners), -1)
+    for upper, lower in edges:
+        # Each end leans towards the other, so that a card's edges leave it apart.
+        lean = 0.12 * (x[lower] - x[upper])
+        start = x[upper] + min(max(lean, -0.8 * w[upper]), 0.8 * w[upper]), y[upper] + h[upper]
+        end = x[lower] - min(max(lean, -0.3 * w[lower]), 0.3 * w[lower]), y[lower] - h[lower]
+        line = np.array([start, end])
+        others = padded[(y + h > start[1]) & (y - h < end[1])]
+        if _crossed(line[:1], line[1:], others).any():
+            near = np.flatnonzero((corners[:, 1] > start[1]) & (corners[:, 1] < end[1]))
+            tolls = _BEND_COST + _SHARING_COST * ((users[near] >= 0) & (users[near] != upper))
+            bends = near[_shortest(line, corners[near], tolls, others)]
+            users[bends], line = upper, np.concatenate([line[:1], corners[bends], line[1:]])
+        lines.append([(a, b) for a, b in line.tolist()])
+    return lines
+
+
+def _shortest(ends: ndarray, corners: ndarray, tolls: ndarray, boxes: ndarray) -> list[int]:
+    """The ``corners``, sorted by height, of the cheapest way down that passes through no box."""
+    points, tolls = np.concatenate([ends[:1], corners, ends[1:]]), np.pad(tolls, 1)
+    costs, before = np.full(len(points), np.inf), np.zeros(len(points), np.int64)
+    costs[0] = 0
+    levels = np.unique(points[:, 1], return_index=True)[1].tolist()
+    for earlier, (first, last) in enumerate(pairwise([*levels[1:], len(points)])):
+        # Looking back a few levels is enough to pass a card, and keeps large pictures quick.
+        origin = levels[max(earlier - 3, 0)]
+        sources, goals = np.mgrid[origin:first, first:last]
+        starts, stops = points[sources.ravel()], points[goals.ravel()]
+        near = np.abs(boxes[:, 1] - np.clip(boxes[:, 1], starts[0, 1], stops[0, 1])) < boxes[:, 3]
+        crossings = _crossed(starts, stops, boxes[near]).sum(axis=1)
+        lengths = np.sqrt(np.square(stops - starts).sum(axis=1)) + 1e6 * crossings
+        totals = costs[sources] + lengths.reshape(sources.shape)
+        costs[first:last] = totals.min(axis=0) + tolls[first:last]
+        before[first:last] = origin + totals.argmin(axis=0)
+    way = [int(before[-1])]
+    while way[-1]:
+        way.append(int(before[way[-1]]))
+    return [point - 1 for point in way[-2::-1]]
 
 
 def _bundle(upper: list[float], lower: list[float], boxes: ndarray) -> list[Point]:

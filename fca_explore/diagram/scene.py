@@ -23,6 +23,7 @@ class Box(NamedTuple):
     height: float
     corner: float = 0.0
     color: str | None = None
+    opacity: float | None = None
 
 
 class Path(NamedTuple):
@@ -63,12 +64,16 @@ def shifted(shape: Shape, dx: float, dy: float) -> Shape:
 
 
 class Group(NamedTuple):
-    """Shapes with one meaning, such as a node or a label, and what hovering over them tells."""
+    """Shapes with one meaning, such as a node or a label, and what hovering over them tells.
+
+    The ``fuller`` title names objects that the picture does not, so no export holds it.
+    """
 
     kind: str
     data: dict[str, str]
     shapes: list[Shape]
     title: str = ""
+    fuller: str = ""
 
 
 class Edge(NamedTuple):
@@ -76,6 +81,7 @@ class Edge(NamedTuple):
     lower: str
     start: Point
     end: Point
+    bends: tuple[Point, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -96,6 +102,6 @@ class Scene:
         for group in self.backdrop:
             yield from group.shapes
         for edge in self.edges:
-            yield Path("edge", (edge.start, edge.end))
+            yield Path("edge", (edge.start, *edge.bends, edge.end))
         for group in (*self.arrows, *self.labels, *self.nodes, *self.legend):
             yield from group.shapes

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from fca_explore.diagram import text
+
 
 class Ink(NamedTuple):
     """A colour on paper, and the JupyterLab variable that replaces it in a themed page."""
@@ -18,6 +20,11 @@ class Style(NamedTuple):
     size: float = 0.0
     italic: bool = False
     dashed: bool = False
+    bold: bool = False
+
+    def measure(self, words: str) -> float:
+        """The width of one line. Bold DejaVu Sans is up to a seventh wider."""
+        return text.width(words, self.size) * (1.14 if self.bold else 1)
 
 
 DASH = 2.5  # the length of a dash, and of the gap after it
@@ -50,10 +57,18 @@ STYLES = {
     "tag": Style(_BLUE._replace(opacity=0.11), _BLUE._replace(opacity=0.45), 0.7),
     "pill": Style(PAPER, _ORANGE, 0.7),
     "swatch": Style(_SLATE),
+    "tick": Style(_QUIET),
     "attribute": Style(_TEXT, size=12.5),
     "object": Style(_TEXT, size=12.0, italic=True),
     "extra": Style(_TEXT, size=11.5),
     "support": Style(_QUIET, size=11.5),
     "confidence": Style(Ink("#b34e00", "--jp-warn-color0"), size=10.5),
+    "value": Style(_TEXT, size=11.0, bold=True),
+    "card": Style(_LINE, _LINE),
+    "condition": Style(_TEXT, size=11.5),
+    "figure": Style(_TEXT, size=16.0, bold=True),
+    "share": Style(_TEXT, size=10.5, bold=True),
+    "trait": Style(_TEXT, size=10.5),
+    "aside": Style(_QUIET._replace(opacity=0.92), size=10.5),
     "note": Style(_QUIET, size=11.0),
 }

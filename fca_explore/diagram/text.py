@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -15,6 +15,11 @@ LINE_HEIGHT = 1.25
 BASELINE = 0.35  # from the middle of a line down to its baseline, in em
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _MAX_LINES_PER_NAME = 4
+_LONGEST_WORD = 24.0  # in em
+_WORDS = re.compile(r" *[^ ]+")
+_JOINED_WORDS = re.compile(r"[^-_/]*[-_/]+|[^-_/]+")
+# A column's name, perhaps with one option of a survey's question; then the value or the cut.
+_ANSWER = re.compile(r"(.+?)((?: - (?:(?! - ).)+)?(?:: | [<>≥≤] )(?:(?!: ).)+| - (?:(?! - ).)+)")
 
 
 @cache
@@ -64,37 +69,99 @@ def shortened(text: str, most: int) -> str:
     return printable(text if len(text) <= most else text[: most - 1] + "…")
 
 
+def _parted(name: str) -> tuple[str, str]:
+    """A long name's question, without the instructions after it, and its answer."""
+    found = _ANSWER.fullmatch(name[:2000])
+    question, answer = found.groups() if found else (name, "")
+    asked, mark, _ = question.partition("? ")
+    return asked + mark.strip(), answer
+
+
+def _shorter(question: str) -> Iterator[str]:
+    """The question with ever more words left out of its middle, where they tell the least."""
+    words = question.split(" ")
+    yield question
+    for kept in range(min(len(words) - 1, 30), 0, -1):
+        tail = words[len(words) - kept // 2 :]
+        yield " ".join([" ".join(words[: kept - len(tail)]) + "…", *tail])
+
+
+@lru_cache(maxsize=4096)
+def abridged(name: str, most: int) -> str:
+    """Printable, and in ``most`` characters. The question gives way before the answer."""
+    if len(name := printable(name)) <= most:
+        return name
+    question, answer = _parted(name)
+    tries = (shorter + answer for shorter in _shorter(question))
+    return next(
+        (t for t in tries if len(t) <= most), shortened("…" + answer if answer else name, most)
+    )
+
+
+def _pieces(word: str, size: float, limit: float) -> list[str]:
+    """A word whole or, if it is too long, in its parts. Scripts without spaces break anywhere."""
+    if width(word, size) <= limit:
+        return [word]
+    pieces: list[str] = []
+    for part in _JOINED_WORDS.findall(word):
+        if not all(map(in_font, part)):
+            for character in part:
+                if _advance(character) or not pieces:
+                    pieces.append("")
+                pieces[-1] += character
+        elif width(part, 1) > _LONGEST_WORD:
+            kept = int(len(part) * _LONGEST_WORD / width(part, 1)) // 2 - 1
+            pieces.append(f"{part[:kept]}…{part[-kept:]}")
+        else:
+            pieces.append(part)
+    return pieces
+
+
 def _fill(text: str, size: float, limit: float) -> list[str]:
     lines = [""]
-    for word in re.findall(r" *[^ ]+", text):
-        if lines[-1] and width(lines[-1] + word, size) > limit:
-            lines.append("")
-            word = word.lstrip(" ")
-        if width(word, size) <= 1.4 * limit:
-            lines[-1] += word
-            continue
-        for character in word:
-            if _advance(character) and width(lines[-1] + character, size) > limit:
+    for word in _WORDS.findall(text):
+        for piece in _pieces(word, size, limit + width(" ", size)):
+            if lines[-1] and width(lines[-1] + piece, size) > limit:
                 lines.append("")
-            lines[-1] += character
+            lines[-1] += piece if lines[-1] or len(lines) == 1 else piece.lstrip(" ")
     return lines
 
 
 @lru_cache(maxsize=4096)
-def wrap(name: str, size: float, limit: float) -> tuple[str, ...]:
-    """A name in lines of about ``limit`` pixels, broken after its column where it has one."""
+def fitted(name: str, size: float, limit: float, most: int) -> tuple[str, ...]:
+    """A name in ``most`` lines of ``limit`` pixels, broken after its column where it has one.
+
+    Of a name that is too long, the answer is kept and the question shortened.
+    """
     name = printable(name)
     if width(name, size) <= limit:
         return (name,)
     column, colon, value = name.partition(": ")
-    if colon and max(width(column, size), width(value, size)) <= 1.15 * limit:
+    if colon and max(width(column + ":", size), width(value, size)) <= limit:
         return column + ":", value
-    lines = _fill(name, size, limit)
-    if len(lines) > _MAX_LINES_PER_NAME:
-        lines = _fill(name, size, 1.6 * limit)
-    if len(lines) > _MAX_LINES_PER_NAME:
-        lines = [*lines[: _MAX_LINES_PER_NAME - 1], lines[_MAX_LINES_PER_NAME - 1] + "…"]
-    return tuple(lines)
+    if len(lines := _fill(name, size, limit)) <= most:
+        return tuple(lines)
+    question, answer = _parted(name)
+    for shorter in _shorter(question):
+        if len(lines := _fill(shorter + answer, size, limit)) <= most:
+            return tuple(lines)
+    last = lines[most - 1]
+    while " " in last and width(last + "…", size) > limit:
+        last = last.rpartition(" ")[0]
+    return *lines[: most - 1], last + "…"
+
+
+@lru_cache(maxsize=4096)
+def wrap(name: str, size: float, limit: float) -> tuple[str, ...]:
+    """A name in lines of about ``limit`` pixels; in wider ones rather than many."""
+    name = printable(name)
+    column, colon, value = name.partition(": ")
+    widest = max(width(column, size), width(value, size))
+    if colon and widest <= 1.15 * limit and width(name, size) > limit:
+        return column + ":", value
+    if len(lines := _fill(name, size, limit)) <= _MAX_LINES_PER_NAME:
+        return tuple(lines) if len(lines) > 1 or width(name, size) > limit else (name,)
+    return fitted(name, size, 1.6 * limit, _MAX_LINES_PER_NAME)
 
 
 def paragraph(text: str, size: float, limit: float) -> list[str]:
@@ -105,11 +172,16 @@ def paragraph(text: str, size: float, limit: float) -> list[str]:
     return even if len(even) == len(lines) else lines
 
 
+def listed_names(names: Sequence[str], total: int, most: int) -> Sequence[str]:
+    """Those of ``total`` names that a label of ``most`` has room for."""
+    return names if total <= most else names[: max(most - 1, 1)]
+
+
 def listing(
     names: Sequence[str], total: int, most: int, size: float, limit: float
 ) -> tuple[str, ...]:
     """The lines for at most ``most`` of ``total`` names, and a count of the rest."""
-    shown = names if total <= most else names[: max(most - 1, 1)]
+    shown = listed_names(names, total, most)
     if len(shown) > 1:
         limit *= 1.7  # one name a line, as far as possible, or the reader cannot tell them apart
     wrapped = [wrap(name, size, limit) for name in shown]

@@ -43,7 +43,7 @@ def test_every_concept_can_be_read_from_the_reduced_labels(ctx, mincount):
 
 
 def test_supports_and_arrows_are_those_of_the_paper(lat, mushroom):
-    d = lat.draw(0.95)
+    d = lat.draw(0.95, decimals=2)
     supports = labelled(d, "support")
     assert len(supports) == 12
     assert supports[lat.top] == ["100%"]
@@ -65,7 +65,8 @@ def test_a_node_without_a_label_explains_itself():
     d = lat.draw()
     key = d.keys[lat.concept(["a", "b"]).index]
     (node,) = (e for e in elements(d, "concept") if e.get("data-key") == key)
-    assert title(node) == "Intent: {a, b}\nSupport: 50.00% (2 objects)\nExtent: {g1, g2}"
+    assert title(node) == "Intent: {a, b}\nSupport: 50.00% (2 objects)"
+    assert "(2 objects)\nExtent: {g1, g2}</title>" in d.to_svg(extents=True)
     assert "at and above it" in texts(elements(d, "key")[0])[0]
     assert not elements(lat.draw(key=False), "key")
 
@@ -116,7 +117,7 @@ def test_size_grows_with_support(lat):
     radii = [float(node.find("{*}circle").get("r")) for node in nodes]
     assert radii == sorted(radii)
     assert radii[0] < radii[-1]
-    assert legend(d) == ["size by support", "74.52%", "100%"]
+    assert legend(d) == ["size by support", "75%", "100%"]
     assert not elements(d, "leader")
 
 

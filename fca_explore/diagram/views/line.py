@@ -1,5 +1,6 @@
 """Line diagrams of whole lattices and icebergs, plain or with classes shaded."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -7,11 +8,12 @@ from numpy import ndarray
 
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted
 from fca_explore.algorithms.projection import Projection
+from fca_explore.algorithms.subsets import PosetData
 from fca_explore.core.errors import LimitError
 from fca_explore.core.threshold import short_minsupp
 from fca_explore.core.wording import plural
 from fca_explore.diagram.colors import DISTINCT
-from fca_explore.diagram.content import Content, Node, Region
+from fca_explore.diagram.content import Arrow, Content, Node, Region
 from fca_explore.diagram.drawing import Drawing, body_pins
 from fca_explore.diagram.labels import widest
 from fca_explore.diagram.layout.arrangement import arrange
@@ -29,6 +31,11 @@ _TINTS = (*DISTINCT[:5], DISTINCT[6])  # yellow hardly shows as a tint
 
 
 def check_size(lattice: LatticeData, size: int, most: int, what: str = "concepts") -> None:
+    if size > most and isinstance(lattice, PosetData):
+        raise LimitError(
+            f"{size:,} {what} are too many for one picture; the limit is {most:,} "
+            "(fca.Diagram.MAX_CONCEPTS). Choose fewer."
+        )
     if size > most:
         count = lattice.concepts.count_for(min(_SUGGESTED, len(lattice) - 1))
         raise LimitError(
@@ -47,11 +54,13 @@ def description(size: int, n_arrows: int, *more: str) -> str:
 def reading(styling: Styling) -> str:
     """How to read reduced labels."""
     lattice = styling.subject.lattice
+    if not len(lattice) and isinstance(lattice, PosetData):
+        return "No concept is chosen."
     if not len(lattice):
         return f"No concept is frequent at {lattice.threshold}."
     if styling.objects:
         return "A concept has the attributes at and above it, and the objects at and below it."
-    figures = "; the figure is its support" if styling.supports else ""
+    figures = "; the figure is its support" if styling.supports and not styling.measured else ""
     return f"A concept has the attributes at and above it{figures}."
 
 
@@ -60,12 +69,18 @@ def line_diagram(
     minconf: float | None,
     options: DrawOptions,
     view: Restricted | None = None,
+    extra: Sequence[Arrow] = (),
 ) -> Shown:
-    """With a ``view`` of the lattice, its classes are shaded."""
+    """With a ``view``, its classes are shaded. ``extra`` arrows join concepts by their indices."""
     check_size(lattice, len(lattice), options.max_nodes)
     subject = Subject(lattice)
     styling = Styling(subject, options, objects_by_default=True)
     nodes, arrows = styling.nodes(subject.own_attributes()), styling.arrows(subject.edges, minconf)
+    ends = subject.nodes_of(np.array([arrow[:2] for arrow in extra], np.int64)).tolist()
+    added = [
+        a._replace(upper=start, lower=end) for a, (start, end) in zip(extra, ends, strict=True)
+    ]
+    arrows = [*(arrow for arrow in arrows if list(arrow[:2]) not in ends), *added]
     content = Content(
         nodes,
         subject.edges,
@@ -144,7 +159,7 @@ def _with_classes(content: Content, styling: Styling, view: Restricted, points: 
         data = ("representative", nodes[chief].key), ("class", key_of_class[class_of[chief]])
         for member in members.tolist():
             node = nodes[member]._replace(ringed=member == chief, data=data)
-            if styling.options.color is None:
+            if not styling.colored:
                 node = node._replace(look="node", color=_TINTS[choice])
             nodes[member] = node
     dropped = np.flatnonzero(chiefs < 0).tolist()

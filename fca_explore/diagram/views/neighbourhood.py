@@ -57,7 +57,7 @@ def neighbourhood_diagram(
     for side, sign in ((range(centre)[::-1], -1), (range(centre + 1, len(subject)), 1)):
         _fan_out(styling, nodes, points, centre, side, sign)
     own = labels.tag("right", subject.intents[centre], "", _OWN_NAMES, nodes[centre].captions)
-    look = "named" if options.color is None else nodes[centre].look
+    look = nodes[centre].look if styling.colored else "named"
     nodes[centre] = nodes[centre]._replace(captions=own, ringed=True, look=look)
     # The centre's label needs a clear band between the two fans.
     band = max([0.0, *(caption.height / 2 - 24 for caption in own)])

@@ -15,6 +15,7 @@ from fca_explore.core.threshold import Threshold, fraction
 from fca_explore.core.wording import plural
 from fca_explore.diagram.content import Content, Node
 from fca_explore.diagram.drawing import Drawing, body_pins
+from fca_explore.diagram.figures import share
 from fca_explore.diagram.labels import names_caption, widest
 from fca_explore.diagram.layout.nesting import Cell, Link, Nesting, NestingLevel
 from fca_explore.diagram.layout.order import Order
@@ -22,7 +23,7 @@ from fca_explore.diagram.layout.request import Spacing
 from fca_explore.diagram.views.line import check_size, checked_layout, description, line_diagram
 from fca_explore.diagram.views.options import DrawOptions
 from fca_explore.diagram.views.shown import Layers, Shown
-from fca_explore.diagram.views.styling import Styling, share
+from fca_explore.diagram.views.styling import Styling
 from fca_explore.diagram.views.subject import Subject, hovered, key_of
 from fca_explore.rules.table import RuleTable
 
@@ -157,20 +158,21 @@ def nested_diagram(
         gained = [name for name in subject.intents[owner] if name not in premise]
         title = (
             f"Unrealised: {hovered(premise)} → {hovered(gained)}\n"
-            f"Support: {share(subject.supports[owner])} ({plural(subject.counts[owner], 'object')})"
+            f"Support: {share(subject.supports[owner], 2)} "
+            f"({plural(subject.counts[owner], 'object')})"
         )
         key = key_of(frozenset(premise))
         nodes[node] = Node(key, title, styling.radius - 2.5, "hollow", kind="unrealised")
     arrows = [
         arrow._replace(upper=int(cell_of[arrow.upper]), lower=int(cell_of[arrow.lower]))
-        for arrow in (() if minconf is None else styling.arrows(subject.edges, minconf))
+        for arrow in styling.arrows(subject.edges, minconf)
     ]
 
     levels = [_level(f, options, kind, depth, f is factors[-1]) for depth, f in enumerate(factors)]
     method = checked_layout(options, max(map(len, factors)))
     nesting = Nesting(levels, cells, *_room(styling, nodes, bool(arrows)), method)
     links = nesting.links()
-    nodes = _linked(nodes, cells, links, levels[-1], options)
+    nodes = _linked(nodes, cells, links, levels[-1], styling.colored)
     edges = [(upper, lower) for upper, lower, depth in links if depth == len(levels) - 1]
     pins, bodies, offsets = options.pins(kind), nesting.bodies, nesting.offsets
     outer = nesting.outer(body_pins(pins, [node.key for node in nodes], bodies, offsets))
@@ -202,7 +204,7 @@ def _linked(
     cells: list[Cell],
     links: list[Link],
     inner: NestingLevel,
-    options: DrawOptions,
+    colored: bool,
 ) -> list[Node]:
     """With the inner labels in the top box, and each cell's parents in other boxes."""
     parents: dict[int, list[str]] = {}
@@ -215,7 +217,7 @@ def _linked(
         if i in parents:
             node = node._replace(data=(("parents", " ".join(parents[i])),))
         elif caption:
-            look = "named" if node.look == "node" and options.color is None else node.look
+            look = "named" if node.look == "node" and not colored else node.look
             node = node._replace(captions=(caption, *node.captions), look=look)
         linked.append(node)
     return linked

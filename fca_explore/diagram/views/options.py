@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
+from fca_explore.algorithms.targets import Target
 from fca_explore.core.wording import listed
 from fca_explore.diagram.drawing import Drawing
 from fca_explore.diagram.layout.arrangement import Arrangement
@@ -58,6 +60,9 @@ class DrawOptions:
     objects: bool | None = None
     size: str | None = None
     color: str | PerConcept | None = None
+    target: Target | None = None
+    minlift: float | None = None
+    decimals: int | None = None
     palette: Mapping[Any, str] | None = None
     labels: PerConcept | None = None
     max_names: int = 4
@@ -71,6 +76,13 @@ class DrawOptions:
                 raise ValueError(f"{name} is one of {listed(map(repr, choices))}, not {value!r}.")
         if not isinstance(self.max_names, int) or self.max_names < 1:
             raise ValueError(f"max_names is a whole number, 1 or more, not {self.max_names!r}.")
+        if self.decimals is not None and not (
+            type(self.decimals) is int and 0 <= self.decimals <= 6
+        ):
+            raise ValueError(f"decimals is a whole number from 0 to 6, not {self.decimals!r}.")
+        lift: object = self.minlift
+        if lift is not None and not (isinstance(lift, Real) and float(lift) >= 0):
+            raise ValueError(f"minlift is a number, 0 or more, such as 1.2, not {lift!r}.")
         for name in ("pinned", "palette"):
             if not isinstance(value := getattr(self, name), Mapping | None):
                 raise ValueError(f"{name} is a dict, not {value!r}.")

@@ -1,23 +1,27 @@
 """The nodes and arrows that the options make of a subject."""
 
 import math
+from functools import cached_property, partial
 
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.lattice_data import Restricted
-from fca_explore.core import bitsets
+from fca_explore.algorithms.subsets import counts_of
+from fca_explore.algorithms.targets import RATE, Target
 from fca_explore.core.names import unknown
-from fca_explore.core.wording import percent
+from fca_explore.core.significance import ratio
 from fca_explore.diagram import colors, labels
 from fca_explore.diagram.colors import Legend
 from fca_explore.diagram.content import Arrow, Node
+from fca_explore.diagram.figures import share, shares_apart
+from fca_explore.diagram.views.measured import Measured
 from fca_explore.diagram.views.options import DrawOptions
-from fca_explore.diagram.views.subject import Subject, hovered
+from fca_explore.diagram.views.subject import Subject, rule_title
 from fca_explore.rules import luxenburger
 
 _NAMED_OBJECTS_UP_TO = 120
 _SUPPORTS_UP_TO = 150
+_MOST_DECIMALS = 6
 
 
 class Styling:
@@ -35,7 +39,11 @@ class Styling:
         if self.supports is None:
             self.supports = not self.objects and len(subject) <= _SUPPORTS_UP_TO
         self.radius = 7.0 if len(subject) <= 70 else 6.0 if len(subject) <= 200 else 5.0
+        self._coloring = self._named_color()
+        target = options.target or self._coloring
+        self.measured = Measured(subject, target) if target and len(subject) else None
         self._colors, self.legend = self._colored()
+        self.colored = options.color is not None or target is not None
         if options.size and len(subject):
             ends = dict.fromkeys([len(subject) - 1, 0])
             sizes = tuple((self._sized(subject.supports[i]), self.figure(i)) for i in ends)
@@ -55,8 +63,15 @@ class Styling:
         """A node's support, as it is printed."""
         if self.supports == "count":
             return f"{self.subject.counts[node]:,}"
-        whole = 100 % max(self.subject.lattice.n_objects, 1) == 0
-        return (percent if whole else share)(self.subject.supports[node])
+        return self._percentages[node]
+
+    @cached_property
+    def _percentages(self) -> list[str]:
+        subject, decimals = self.subject, self.options.decimals
+        if decimals is None:
+            return shares_apart(subject.supports, subject.edges, _MOST_DECIMALS)
+        whole = 100 % max(subject.lattice.n_objects, 1) == 0
+        return [share(support, 0 if whole else decimals) for support in subject.supports]
 
     def nodes(self, attributes: list[tuple[str, ...]]) -> list[Node]:
         """The subject's nodes, with these ``attributes`` above them."""
@@ -68,73 +83,80 @@ class Styling:
         nodes = []
         for i, title in enumerate(subject.titles()):
             figure = self.figure(i) if self.supports else ""
+            value = ""
+            if self.measured:
+                title += "\n" + self.measured.title(i)
+                if len(subject) <= _SUPPORTS_UP_TO:
+                    value = self.measured.label(i, self.options.decimals)
+                if figure:
+                    figure = f"n = {figure}" if self.supports == "count" else f"{figure} of all"
             extra = "" if extras[i] is None else str(extras[i])
             above = labels.names_caption("above", attributes[i], len(attributes[i]), most)
-            below = labels.names_caption("below", *objects[i], most, figure, extra)
+            below = labels.names_caption("below", *objects[i], most, figure, extra, value)
             color, radius = self._colors[i], self._sized(subject.supports[i])
-            plain = "named" if above and self.options.color is None else "node"
+            plain = "named" if above and not self.colored else "node"
             captions = tuple(caption for caption in (above, below) if caption)
             look = "colored" if color else plain
             nodes.append(Node(subject.keys[i], title, radius, look, color, captions))
         return nodes
 
     def arrows(self, edges: ndarray, minconf: float | None) -> list[Arrow]:
-        """The rules of the Luxenburger basis among ``edges``."""
-        if minconf is None:
+        """The rules of the Luxenburger basis among ``edges`` that reach ``minlift`` too."""
+        subject, minlift, decimals = self.subject, self.options.minlift, self.options.decimals
+        if minconf is None and minlift is None:
             return []
-        subject, found = self.subject, []
-        edges = edges[luxenburger.arrows(subject.counts, edges, minconf)]
-        confidences = luxenburger.confidences(subject.counts, edges).tolist()
+        edges = edges[luxenburger.arrows(subject.counts, edges, minconf or 0)]
+        if minlift is not None and len(edges):
+            edges = edges[self._lifts(edges) >= minlift]
+        confidences, found = luxenburger.confidences(subject.counts, edges).tolist(), []
         for (upper, lower), confidence in zip(edges.tolist(), confidences, strict=True):
             gained = [name for name in subject.intents[lower] if name not in subject.sets[upper]]
-            title = (
-                f"{hovered(subject.intents[upper])} → {hovered(gained)}\n"
-                f"Confidence: {percent(confidence, 2)}\n"
-                f"Support: {percent(subject.supports[lower], 2)}"
-            )
-            words = percent(confidence, 1) if len(edges) <= 4 * _SUPPORTS_UP_TO else ""
+            title = rule_title(subject.intents[upper], gained, confidence, subject.supports[lower])
+            words = share(confidence, decimals and 1) if len(edges) <= 4 * _SUPPORTS_UP_TO else ""
             found.append(Arrow(upper, lower, words, title))
         return found
 
+    def _lifts(self, edges: ndarray) -> ndarray:
+        subject, lattice = self.subject, self.subject.lattice
+        above, below = lattice.concepts.intents[subject.indices[edges.T]]
+        premises, both = subject.counts[edges.T].astype(np.float64)
+        return ratio(both * lattice.n_objects, premises * counts_of(lattice, below & ~above))
+
     def note(self, *sentences: str, arrows: bool) -> str:
         """The key under the picture."""
-        said = [*sentences, "Arrows are rules, with their confidence."] if arrows else sentences
+        said = [*sentences, self.measured.key] if self.measured else [*sentences]
+        if arrows:
+            said.append("Arrows are rules, with their confidence.")
         return " ".join(said) if self.options.key or not len(self.subject) else ""
 
+    def _named_color(self) -> Target | None:
+        """What ``color`` measures, if it names an attribute or a column, projected away or not."""
+        color, lattice = self.options.color, self.subject.lattice
+        if not isinstance(color, str):
+            return None
+        reserved = color == "support" or colors.as_hex(color)
+        if reserved and color not in lattice.attributes.index and lattice.source is None:
+            return None
+        context = lattice.need_context("objects to colour by")
+        if context.crosses(color) is not None or (not reserved and context.column(color)):
+            return Target.parse(color, context, {})
+        if not reserved:
+            raise unknown("attribute to colour by", color, ["support", *context.names])
+        return None
+
     def _colored(self) -> tuple[list[str | None], Legend]:
-        subject, color = self.subject, self.options.color
+        subject, color, named = self.subject, self.options.color, self._coloring
+        if self.measured and named:
+            own = self.measured if self.measured.target is named else Measured(subject, named)
+            if named.kind != RATE:
+                return own.colors()
+            shares = [None if math.isnan(value) else value for value in own.values[:, 0].tolist()]
+            return colors.by_number(shares, f"share with {named.name}", share, (0, 1))
         if color is None:
-            return [None] * len(subject), Legend()
+            return self.measured.colors() if self.measured else ([None] * len(subject), Legend())
         if not isinstance(color, str):
             return colors.by_value(color.of(subject), color.title, self.options.palette)
-        shares = _shares(subject, color)
-        if shares is not None:
-            return colors.by_number(shares, f"share with {color}", share, (0, 1))
         if color == "support":
-            return colors.by_number(subject.supports, "support", share)
-        if plain := colors.as_hex(color):
-            return [plain] * len(subject), Legend()
-        raise unknown("attribute to colour by", color, ["support", *subject.lattice.attributes.all])
-
-
-def share(value: float) -> str:
-    return percent(value, 0 if value in (0, 1) else 2)
-
-
-def _shares(subject: Subject, attribute: str) -> list[float | None] | None:
-    """Each extent's share with an attribute, which may have been projected away; else None."""
-    source = subject.lattice
-    while attribute not in source.attributes.index:
-        if not isinstance(source, Restricted):
-            return None
-        source = source.origin
-    own, full = (lat.need_context("objects to colour by") for lat in (subject.lattice, source))
-    marks = np.zeros(source.n_objects, np.bool_)
-    marks[full.incidence.extent(source.attributes.locate(attribute))] = True
-    if len(marks) != len(own.objects):
-        marks = marks[[full.objects.index[name] for name in own.objects.all]]
-    packed, counts = bitsets.pack(marks), subject.counts.tolist()
-    return [
-        int(bitsets.sizes(extent & packed)) / count if count else None
-        for extent, count in zip(subject.extents(), counts, strict=True)
-    ]
+            spell = partial(share, decimals=self.options.decimals)
+            return colors.by_number(subject.supports, "support", spell)
+        return [colors.as_hex(color)] * len(subject), Legend()

@@ -28,6 +28,16 @@ def hovered(names: Sequence[str], total: int | None = None) -> str:
     return braces(short, _NAMES_ON_HOVER, len(names) if total is None else total)
 
 
+def rule_title(
+    premise: Sequence[str], conclusion: Sequence[str], confidence: float, support: float
+) -> str:
+    """What hovering over an arrow tells."""
+    return (
+        f"{hovered(premise)} → {hovered(conclusion)}\n"
+        f"Confidence: {percent(confidence, 2)}\nSupport: {percent(support, 2)}"
+    )
+
+
 def _first_bits(row: ndarray, most: int) -> ndarray:
     words = np.flatnonzero(row)[:most]
     word, bit = np.divmod(bitsets.positions(row[words])[:most], 64)
@@ -74,13 +84,12 @@ class Subject:
         return self.lattice.supports(self.indices).tolist()
 
     def own_attributes(self) -> list[tuple[str, ...]]:
-        """The reduced labelling: each attribute at the greatest concept that has it."""
-        seen: set[str] = set()
-        labels = []
-        for intent in self.intents:
-            labels.append(tuple(name for name in intent if name not in seen))
-            seen.update(labels[-1])
-        return labels
+        """The reduced labelling: each attribute at the highest nodes that have it."""
+        concepts, (upper, lower) = self.lattice.concepts, self.edges.T
+        intents = concepts.intents[self.indices]
+        own = intents.copy()
+        np.bitwise_and.at(own, lower, ~intents[upper])
+        return self.lattice.attributes.tuples(concepts.lists_of(own))
 
     def extents(self) -> Iterable[ndarray]:
         """Each node's packed extent, one at a time: all of them could fill the memory."""
@@ -103,16 +112,19 @@ class Subject:
         ]
 
     def titles(self) -> list[str]:
-        """What hovering over each node tells."""
-        counts, context = self.counts.tolist(), self.lattice.context
-        titles = [
+        """What hovering over each node tells. It names no object."""
+        counts = self.counts.tolist()
+        return [
             f"Intent: {hovered(intent)}\nSupport: {percent(support, 2)} ({plural(count, 'object')})"
             for intent, support, count in zip(self.intents, self.supports, counts, strict=True)
         ]
-        if context is None:
-            return titles
+
+    def extent_lines(self) -> dict[str, str]:
+        """By key, the line that a live picture adds to each title."""
+        if (context := self.lattice.context) is None:
+            return {}
         firsts = (context.objects.at(_first_bits(row, _EXTENT_ON_HOVER)) for row in self.extents())
-        return [
-            f"{title}\nExtent: {hovered(names, count)}"
-            for title, names, count in zip(titles, firsts, counts, strict=True)
-        ]
+        return {
+            key: f"\nExtent: {hovered(names, count)}"
+            for key, names, count in zip(self.keys, firsts, self.counts.tolist(), strict=True)
+        }

@@ -1,8 +1,10 @@
 """The DOT writer."""
 
+from itertools import groupby
+
 lazy import graphviz
 
-from fca_explore.diagram.scene import Box, Circle, Path, Scene, Text
+from fca_explore.diagram.scene import Box, Circle, Group, Path, Scene, Text
 from fca_explore.diagram.style import STYLES, Ink
 
 _INCH = 72.0
@@ -24,14 +26,21 @@ def _shaped(shape: Circle | Box) -> dict[str, str]:
     else:
         width, height = shape.width, shape.height
         x, y = shape.left + width / 2, shape.top + height / 2
-    style = STYLES[shape.style]
+    style, fill = STYLES[shape.style], shape.color
+    if fill and isinstance(shape, Box) and shape.opacity is not None:
+        fill = _color(Ink(fill, opacity=shape.opacity))
     return {
         "pos": f"{x:.1f},{0 - y:.1f}!",
         "width": f"{width / _INCH:.3f}",
         "height": f"{height / _INCH:.3f}",
-        "fillcolor": shape.color or _color(style.fill),
+        "fillcolor": fill or _color(style.fill),
         "color": _color(style.stroke),
     }
+
+
+def _lines(card: Group) -> list[str]:
+    written = (shape for shape in card.shapes if isinstance(shape, Text))
+    return [" ".join(s.text for s in line) for _, line in groupby(written, lambda s: s.y)]
 
 
 def graph(scene: Scene) -> graphviz.Digraph:
@@ -57,10 +66,16 @@ def graph(scene: Scene) -> graphviz.Digraph:
             ends = (f"box{group.data['level']}_{group.data[end]}" for end in ("upper", "lower"))
             result.edge(*ends, penwidth="3")
     for node in scene.nodes:
-        key, circle = node.data["key"], node.shapes[0]
-        assert isinstance(circle, Circle)
+        key, outline = node.data["key"], node.shapes[0]
         words = {"xlabel": _literal(texts[key])} if key in texts else {}
-        result.node(key, tooltip=_literal(node.title.split("\n")), **_shaped(circle), **words)
+        if isinstance(outline, Box):
+            outline = node.shapes[1]
+            words = {"label": _literal(_lines(node)), "shape": "box", "style": "filled,rounded"}
+            words["fontsize"] = "10.5"
+        assert isinstance(outline, Circle | Box)
+        result.node(key, tooltip=_literal(node.title.split("\n")), **_shaped(outline), **words)
+    if any(isinstance(node.shapes[0], Box) for node in scene.nodes):
+        result.graph_attr["splines"] = "polyline"  # around the cards
     rules = dict.fromkeys((arrow.data["upper"], arrow.data["lower"]) for arrow in scene.arrows)
     result.edges(edge[:2] for edge in scene.edges if edge[:2] not in rules)
     orange = _color(STYLES["shaft"].stroke)

@@ -76,7 +76,7 @@ def _words(shape: Text) -> Artist:
         color=_rgba(style.fill),
         fontfamily=list(dict.fromkeys(["DejaVu Sans", *others])),
         fontstyle="italic" if style.italic else "normal",
-        fontweight="normal",
+        fontweight="bold" if style.bold else "normal",
         horizontalalignment="center" if shape.centred else "left",
         verticalalignment="baseline",
         parse_math=False,
@@ -101,6 +101,8 @@ def _patch(shape: Shape) -> patches.Patch:
     if isinstance(shape, Circle):
         return patches.Circle((shape.x, shape.y), shape.radius, **look)
     if isinstance(shape, Box):
+        if shape.opacity is not None:
+            look["fc"] = to_rgba(look["fc"], shape.opacity)
         rounded = f"round,pad=0,rounding_size={shape.corner}"
         return patches.FancyBboxPatch(shape[1:3], shape.width, shape.height, rounded, **look)
     assert isinstance(shape, Path)

@@ -1,8 +1,9 @@
 """The SVG writer. It uses no ids and one constant stylesheet, so a page can hold many diagrams."""
 
+from collections.abc import Mapping
 from html import escape
 
-from fca_explore.diagram.scene import Box, Circle, Group, Path, Scene, Shape, Text
+from fca_explore.diagram.scene import Box, Circle, Edge, Group, Path, Point, Scene, Shape, Text
 from fca_explore.diagram.style import DASH, STYLES, Ink, Style
 
 
@@ -23,6 +24,8 @@ def _rule(name: str, style: Style) -> str:
         parts.append(f"stroke-dasharray:{DASH:g}")
     if style.size:
         parts.append(f"font-size:{style.size:g}px")
+    if style.bold:
+        parts.append("font-weight:bold")
     if style.italic:
         parts.append("font-style:italic")
     return f".fca-diagram .fca-{name}{{{';'.join(parts)}}}"
@@ -41,6 +44,10 @@ _STYLESHEET = "".join(
 )
 
 
+def _points(points: tuple[Point, ...]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
 def _shape(shape: Shape) -> str:
     if isinstance(shape, Text):
         anchor = ' text-anchor="middle"' if shape.centred else ""
@@ -48,7 +55,10 @@ def _shape(shape: Shape) -> str:
             f'<text class="fca-{shape.style}" x="{shape.x:.1f}" y="{shape.y:.1f}"{anchor}>'
             f"{escape(shape.text, quote=False)}</text>"
         )
-    look = f'class="fca-{shape.style}"' + (f' style="fill:{shape.color}"' if shape.color else "")
+    paint = f"fill:{shape.color}"
+    if isinstance(shape, Box) and shape.opacity is not None:
+        paint += f";fill-opacity:{shape.opacity:g}"
+    look = f'class="fca-{shape.style}"' + (f' style="{paint}"' if shape.color else "")
     if isinstance(shape, Circle):
         return f'<circle {look} cx="{shape.x:.1f}" cy="{shape.y:.1f}" r="{shape.radius:.1f}"/>'
     if isinstance(shape, Box):
@@ -58,7 +68,7 @@ def _shape(shape: Shape) -> str:
         )
     if isinstance(shape, Path):
         tag = "polygon" if STYLES[shape.style].fill else "polyline"
-        return f'<{tag} {look} points="{" ".join(f"{x:.1f},{y:.1f}" for x, y in shape.points)}"/>'
+        return f'<{tag} {look} points="{_points(shape.points)}"/>'
     ink = STYLES[shape.style].fill
     assert ink is not None
     moves = "".join(f"M{a:.1f} {b:.1f}L{c:.1f} {d:.1f}" for (a, b), (c, d) in shape.segments)
@@ -75,13 +85,20 @@ def _group(group: Group) -> str:
     return f'<g class="fca-{classes}"{data}>{title}{"".join(map(_shape, group.shapes))}</g>'
 
 
-def write(scene: Scene) -> str:
-    box = scene.bounds
-    edges = [
-        f'<line class="fca-edge" data-upper="{upper}" data-lower="{lower}" '
-        f'x1="{x1:.1f}" y1="{y1:.1f}" x2="{x2:.1f}" y2="{y2:.1f}"/>'
-        for upper, lower, (x1, y1), (x2, y2) in scene.edges
-    ]
+def _edge(edge: Edge) -> str:
+    upper, lower, (x1, y1), (x2, y2), bends = edge
+    named = f'class="fca-edge" data-upper="{upper}" data-lower="{lower}"'
+    if bends:
+        return f'<polyline {named} points="{_points((edge.start, *bends, edge.end))}"/>'
+    return f'<line {named} x1="{x1:.1f}" y1="{y1:.1f}" x2="{x2:.1f}" y2="{y2:.1f}"/>'
+
+
+def write(scene: Scene, extents: Mapping[str, str] | None = None) -> str:
+    """With ``extents``, a line for each node's key, tooltips name objects that are not shown."""
+    box, labels, nodes = scene.bounds, scene.labels, scene.nodes
+    if extents is not None:
+        labels = [label._replace(title=label.fuller or label.title) for label in labels]
+        nodes = [n._replace(title=n.title + extents.get(n.data["key"], "")) for n in nodes]
     return "\n".join(
         [
             '<svg xmlns="http://www.w3.org/2000/svg" class="fca-diagram" '
@@ -91,8 +108,8 @@ def write(scene: Scene) -> str:
             f"<style>{_STYLESHEET}</style>",
             _shape(box),
             *map(_group, scene.backdrop),
-            *edges,
-            *map(_group, (*scene.arrows, *scene.labels, *scene.nodes, *scene.legend)),
+            *map(_edge, scene.edges),
+            *map(_group, (*scene.arrows, *labels, *nodes, *scene.legend)),
             "</svg>\n",
         ]
     )

@@ -28,7 +28,8 @@ def _color(color: str) -> str:
 def _style(name: str, style: Style, unit: float) -> str:
     parts = []
     if style.size and style.fill:
-        size, shape = f"{style.size * unit:.2f}", r"\itshape" * style.italic
+        size, shape = f"{style.size * unit:.2f}", r"\itshape" if style.italic else ""
+        shape += r"\bfseries" if style.bold else ""
         font = rf"\sffamily\fontsize{{{size}}}{{{size}}}\selectfont{shape}"
         parts = [f"text={_color(style.fill.color)}", f"font={font}", "inner sep=0"]
     elif style.fill:
@@ -64,6 +65,7 @@ def _shape(shape: Shape, unit: float) -> str:
             rf"\path[{look}] {_at((shape.x, shape.y))} circle[radius={shape.radius * unit:.2f}pt];"
         )
     if isinstance(shape, Box):
+        look += "" if shape.opacity is None else f", fill opacity={shape.opacity:g}"
         return rf"\path[{look}, rounded corners={shape.corner * unit:.2f}pt] {_rectangle(shape)};"
     closing = " -- cycle" if STYLES[shape.style].fill else ""
     return rf"\path[{look}] {' -- '.join(map(_at, shape.points))}{closing};"

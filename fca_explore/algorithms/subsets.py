@@ -1,0 +1,139 @@
+"""Any concepts in their order, whether or not the lattice around them is known."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial, reduce
+from operator import and_
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy import ndarray
+
+from fca_explore.algorithms.found import Found
+from fca_explore.algorithms.itemsets import closures_of
+from fca_explore.algorithms.lattice_data import LatticeData
+from fca_explore.algorithms.targets import Target
+from fca_explore.core import bitsets
+from fca_explore.core.concepts import Concepts
+from fca_explore.core.conditions import Condition, parse
+from fca_explore.core.errors import LimitError
+from fca_explore.core.threshold import Threshold
+from fca_explore.core.wording import braces
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.evaluation import evaluate
+
+MAX_ORDERED = 50_000
+
+_CONTAINMENTS: WeakKeyDictionary[Found, ndarray] = WeakKeyDictionary()
+
+
+def _as_integers(rows: ndarray) -> list[int]:
+    return [int.from_bytes(row.tobytes(), "little") for row in rows]
+
+
+def _covers(below: Sequence[int]) -> ndarray:
+    """The neighbours (upper, lower) in an order whose elements come after those above them.
+
+    ``below`` has a bit for each element at or below each one.
+    """
+    edges = []
+    for upper, left in enumerate(below):
+        left ^= 1 << upper
+        while left:  # the first one left is a neighbour, and nothing below it can be one
+            lower = (left & -left).bit_length() - 1
+            edges.append((upper, lower))
+            left &= ~below[lower]
+    return np.array(edges, np.int32).reshape(-1, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class PosetData(LatticeData):
+    """Some concepts, each after those above it. They have an ``origin``, a context, or both."""
+
+    origin: LatticeData | None = None
+
+    @classmethod
+    def within(cls, lattice: LatticeData, indices: ndarray) -> PosetData:
+        """A lattice's concepts ``indices``, in the lattice's order and without repeats."""
+        concepts = lattice.concepts.take(np.unique(indices))
+        return cls(
+            concepts,
+            lattice.attributes,
+            lattice.n_objects,
+            lattice.threshold,
+            lattice.source,
+            lattice,
+        )
+
+    @classmethod
+    def of(cls, context: ContextData, concepts: Concepts) -> PosetData:
+        """Distinct concepts of a context, as ``Concepts.sorted`` gives them."""
+        return cls(concepts, context.attributes, context.shape[0], Threshold.parse(None), context)
+
+    @cached_property
+    def edges(self) -> ndarray:
+        if len(self) > MAX_ORDERED:
+            raise LimitError(
+                f"The order of {len(self):,} chosen concepts is too large; the limit is "
+                f"{MAX_ORDERED:,}. Choose fewer, or take lat.iceberg(...) or lat.project(...)."
+            )
+        lists = self.concepts.lists_of(self.concepts.intents)
+        holders = _as_integers(lists.transposed.packed_rows(np.arange(len(self))))
+        everyone = (1 << len(self)) - 1
+        intents = (lists.row(i).tolist() for i in range(len(self)))
+        return _covers([reduce(and_, (holders[a] for a in own), everyone) for own in intents])
+
+    def count(self, attributes: ndarray) -> int:
+        """The number of objects with all ``attributes``, wherever their concept lies."""
+        if self.origin is not None:
+            return int(self.origin.concepts.counts[self.origin.closure(attributes)])
+        return len(self.need_context("counts").incidence.extent(attributes))
+
+    def find(self, attributes: ndarray) -> int:
+        """The place of the concept that ``attributes`` generate, or -1 if it is not here."""
+        index = self.concepts.closure(attributes)
+        return index if index >= 0 and self.concepts.counts[index] == self.count(attributes) else -1
+
+    def closure(self, attributes: ndarray) -> int:
+        if (index := self.find(attributes)) < 0:
+            raise ValueError(
+                f"The concept of {braces(self.attributes.at(attributes))} is not among the "
+                "chosen ones. Look it up in the lattice, or add it to the subset."
+            )
+        return index
+
+
+def counts_of(lattice: LatticeData, sets: ndarray) -> ndarray:
+    """The number of objects with each packed set, which must be part of some intent."""
+    concepts = lattice.concepts
+    if isinstance(lattice, PosetData):
+        return np.array([lattice.count(concepts.attributes_of(row)) for row in sets], np.int64)
+    return concepts.counts[closures_of(concepts, sets)]
+
+
+def _contains(conditions: list[Condition], target: Target | None, part: ContextData) -> ndarray:
+    among = np.ones(part.shape[0], np.bool_) if target is None else target.values(part)[1]
+    marks = [among, *(evaluate(condition, part).true & among for condition in conditions)]
+    extents = bitsets.pack(np.array(marks))
+    return np.array([~(extents & ~extent).any(axis=1) for extent in extents])
+
+
+def _containment(found: Found) -> ndarray:
+    """For any two groups, whether the first has all the rows of the second."""
+    if found not in _CONTAINMENTS:
+        conditions = [parse(found.condition(n), {}) for n in range(1, len(found.groups))]
+        target, names = found.target, {name for c in conditions for name in c.names}
+        names |= target.columns | target.attributes if target else set()
+        job = partial(_contains, conditions, target)
+        _CONTAINMENTS[found] = np.all(found.population.each_part("Ordering", job, names), axis=0)
+    return _CONTAINMENTS[found]
+
+
+def ordered_groups(found: Found) -> tuple[ndarray, ndarray]:
+    """The groups' numbers from the largest down, and the neighbours among those places.
+
+    The order is that of their rows, so ``tenure < 6`` lies under ``tenure < 20``.
+    """
+    numbers = np.argsort([-group.n_rows for group in found.groups], kind="stable")
+    contains = np.triu(_containment(found.longer or found)[np.ix_(numbers, numbers)])
+    return numbers, _covers(_as_integers(bitsets.pack(contains)))

@@ -1,0 +1,139 @@
+"""Cards on shelves: a shelf for each depth, or several like bricks where one would be too long."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy import ndarray
+
+from fca_explore.diagram.layout.order import Order
+
+_WIDTH, _HEIGHT = 872.0, 400.0
+_CHANNEL = 14.0
+_WIDEST = 196.0
+_LEAST_GAP, _GAP, _WIDEST_GAP = 16.0, 22.0, 56.0
+
+type Measure = Callable[[int, float], tuple[float, float]]
+"""The width and height of a card that is offered some width."""
+
+
+class Slot(NamedTuple):
+    """A card's centre, its shelf, and the width that it is offered."""
+
+    x: float
+    y: float
+    shelf: int
+    offered: float
+
+
+class Shelving(NamedTuple):
+    """``heights`` has that of each card's shelf."""
+
+    slots: list[Slot]
+    heights: list[float]
+
+    @property
+    def fits(self) -> bool:
+        return max(s.y + h / 2 for s, h in zip(self.slots, self.heights, strict=True)) <= _HEIGHT
+
+
+def _offer(places: float) -> float:
+    return min((_WIDTH + _CHANNEL) / places - _CHANNEL, _WIDEST) // 2 * 2
+
+
+def afresh(order: Order, ranks: Sequence[float], measure: Measure, narrowest: float) -> Shelving:
+    """Each depth from left to right by ``ranks``, and as near to its parents as that allows."""
+    most = int((_WIDTH + _CHANNEL) // (narrowest + _CHANNEL))
+    x, shelves, offers = np.zeros(order.size), np.zeros(order.size, np.int64), np.zeros(order.size)
+    upper, lower = order.edges.T
+    for depth in range(order.depth.max() + 1):
+        row = np.array(sorted(np.flatnonzero(order.depth == depth).tolist(), key=ranks.__getitem__))
+        n_shelves, turns = -(-len(row) // most), np.arange(len(row))
+        shelves[row] = (shelves.max() + 1 if depth else 0) + turns % n_shelves
+        # Bricks overhang by half a card.
+        places = len(row) if n_shelves == 1 else (len(row) + 1) / 2
+        places = -(-len(row) // n_shelves) + 0.5 if n_shelves > 2 else places
+        offers[row] = offer = _offer(places)
+        if n_shelves > 1:
+            column = turns // n_shelves + turns % n_shelves % 2 / 2
+            wanted = (column - column.max() / 2) * (offer + _CHANNEL)
+        else:
+            sums, parents = (np.bincount(lower, w, order.size)[row] for w in (x[upper], None))
+            wanted = sums / np.maximum(parents, 1)
+        rooms = np.array([measure(card, offer)[0] + _CHANNEL for card in row.tolist()])
+        for shelf in range(n_shelves):
+            own = slice(shelf, None, n_shelves)
+            x[row[own]] = _in_order(wanted[own], rooms[own])
+    return _stacked(x, shelves, offers, measure, {})
+
+
+def _in_order(wanted: ndarray, rooms: ndarray) -> ndarray:
+    """Places in the given order, each with its room, near those ``wanted``."""
+    packed = np.cumsum(rooms) - rooms / 2
+    slack = wanted - packed
+    slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    spare = max(_WIDTH + _CHANNEL - rooms.sum(), 0) / 2
+    return np.round(packed + np.clip(slack + rooms.sum() / 2, -spare, spare) - rooms.sum() / 2)
+
+
+def following(
+    order: Order,
+    earlier: Mapping[int, Slot],
+    ranks: Sequence[float],
+    measure: Measure,
+    narrowest: float,
+) -> Shelving:
+    """The ``earlier`` cards stay, unless a new one lies above them; the others take free places."""
+    x, shelves, offers = np.zeros(order.size), np.full(order.size, -1), np.zeros(order.size)
+    widths, (upper, lower) = np.zeros(order.size), order.edges.T
+    for card, slot in earlier.items():
+        x[card], shelves[card], offers[card] = slot.x, slot.shelf, slot.offered
+        widths[card] = measure(card, slot.offered)[0]
+    for card in range(order.size):
+        parents = upper[lower == card]
+        shelf = int(shelves[parents].max(initial=-1)) + 1
+        if shelves[card] >= shelf:
+            continue
+        shelves[card], wanted = -1, x[parents].mean()
+        while True:
+            peers = np.flatnonzero(shelves == shelf)
+            offer = offers[peers].min(initial=narrowest + 24)
+            offers[card], widths[card] = offer, measure(card, offer)[0]
+            rising = np.array([ranks[peer] < ranks[card] for peer in peers.tolist()], np.bool_)
+            place = _free_place(wanted, widths[card], x[peers], widths[peers], rising)
+            if place is not None:
+                x[card], shelves[card] = place, shelf
+                break
+            shelf += 1
+    return _stacked(x, shelves, offers, measure, {s.shelf: s.y for s in earlier.values()})
+
+
+def _free_place(
+    wanted: float, width: float, x: ndarray, widths: ndarray, before: ndarray
+) -> float | None:
+    """The place on a shelf that best keeps the order, and then is nearest; None if it is full."""
+    reach = (widths + width) / 2 + _CHANNEL
+    places = np.round(np.concatenate([[wanted], x - reach, x + reach]))
+    free = (np.abs(places[:, None] - x) >= reach - 1).all(axis=1)
+    places = places[free & ((np.abs(places) + width / 2 <= _WIDTH / 2 + _CHANNEL) | (not len(x)))]
+    disorder = ((x < places[:, None]) != before).sum(axis=1)
+    return places[np.lexsort((np.abs(places - wanted), disorder))[0]] if len(places) else None
+
+
+def _stacked(
+    x: ndarray, shelves: ndarray, offers: ndarray, measure: Measure, levels: Mapping[int, float]
+) -> Shelving:
+    """The shelves from the top down, at their earlier ``levels`` while there is room."""
+    heights = np.zeros(shelves.max() + 1)
+    np.maximum.at(heights, shelves, [measure(i, w)[1] for i, w in enumerate(offers.tolist())])
+    # The top's edges fan out widely, so its gap counts for more.
+    gap = np.clip((_HEIGHT - heights.sum()) // max(len(heights) - 0.5, 1), _GAP, _WIDEST_GAP)
+    ys, bottom = [], 0.0
+    for shelf, height in enumerate(heights.tolist()):
+        usual = bottom + height / 2 + (0, round(1.5 * gap), gap)[min(shelf, 2)]
+        least = bottom + height / 2 + _LEAST_GAP if shelf else -np.inf
+        ys.append(float(np.ceil(max(levels.get(shelf, usual), least))))
+        bottom = ys[-1] + height / 2
+    places = zip(x.tolist(), shelves.tolist(), offers.tolist(), strict=True)
+    slots = [Slot(across, ys[shelf], shelf, offer) for across, shelf, offer in places]
+    return Shelving(slots, heights[shelves].tolist())
