@@ -17,6 +17,7 @@ from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.profile import FEW
 
 _PARTS, _SLACK = 20, 0.02
+_TAILS_FROM = 2000
 _DOMINANT = 0.25
 _COMMON = 0.1  # the share from which "not value" says something
 _ALL = -1
@@ -67,9 +68,13 @@ def axis_of(scale: ColumnScale | None) -> str | None:
 
 
 def fine_cuts(sample: ndarray, axis: str) -> list[float]:
-    """Round twentieths and, where one value dominates, its ends and the quartiles of the rest."""
+    """Round twentieths, finer cuts in both tails, and the quartiles beside a dominant value."""
     positions, counts = np.unique(sample[np.isfinite(sample)], return_counts=True)
     found = cuts.quantile_cuts(positions, counts, _PARTS, _SLACK, axis)
+    if counts.sum() >= _TAILS_FROM:  # rare events often lie there
+        below = np.cumsum(counts) / counts.sum()
+        for tail in below <= 1 / _PARTS, below > 1 - 1 / _PARTS:
+            found += cuts.quantile_cuts(positions[tail], counts[tail], 3, 0.1, axis)
     if len(positions) > 2 and counts.max() > _DOMINANT * counts.sum():
         rest = np.arange(len(counts)) != counts.argmax()
         found += cuts.quantile_cuts(positions[rest], counts[rest], 4, 0.05, axis)

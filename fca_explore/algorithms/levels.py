@@ -56,24 +56,26 @@ class Levels:
     """The levels of one part's rows."""
 
     def __init__(self, context: ContextData, fine: Cuts = frozendict()) -> None:
-        n_rows, columns = context.shape[0], context.attributes.by_column
-        gaps = [context.gaps(column) for column in columns]
-        lists = [np.empty(0, np.int32) if rows is None else np.flatnonzero(rows) for rows in gaps]
-        indptr = np.cumsum([0, *map(len, lists), 0], dtype=np.int64)
-        parts = [context.incidence]
-        by_column = Incidence(indptr, np.concatenate([[], *lists]).astype(np.int32), n_rows)
-        parts.append(by_column.transposed)
+        gaps = [context.gaps(column) for column in context.attributes.by_column]
+        parts = [context.incidence, self._gap_lists(gaps, context.shape[0])]
         if fine:
             parts.append(self._between_cuts(context, fine))
         self.size = sum(part.n_attributes for part in parts) + 1
+        self._lists = context.incidence.indptr, context.incidence.indices
         if any(len(part.indices) for part in parts[1:]):
             joined = sparse.hstack([part.to_sparse() for part in parts], "csr")
             self._lists = (
                 joined.indptr.astype(np.int64),
                 joined.indices.astype(np.int32, copy=False),
             )
-        else:
-            self._lists = context.incidence.indptr, context.incidence.indices
+
+    @staticmethod
+    def _gap_lists(gaps: list[ndarray | None], n_rows: int) -> Incidence:
+        lists = [np.empty(0, np.int32) if rows is None else np.flatnonzero(rows) for rows in gaps]
+        indptr = np.cumsum([0, *map(len, lists), 0], dtype=np.int64)
+        if not indptr[-1]:
+            return Incidence(np.zeros(n_rows + 1, np.int64), np.empty(0, np.int32), len(gaps) + 1)
+        return Incidence(indptr, np.concatenate(lists).astype(np.int32), n_rows).transposed
 
     @staticmethod
     def _between_cuts(context: ContextData, fine: Cuts) -> Incidence:

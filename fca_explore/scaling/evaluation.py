@@ -158,8 +158,6 @@ class _Evaluation:
         self.hints: dict[str, None] = {}
 
     def truth(self, node: ast.expr) -> Operand:
-        if isinstance(node, ast.Name) and (found := self._attribute(node.id)):
-            return found
         return operands.as_marks(self._row_values(self._value(node)))
 
     def _value(self, node: ast.expr) -> Any:

@@ -72,6 +72,8 @@ class Operand:
 
 def of_cells(cells: pd.Series | pd.Index, as_text: bool = False) -> Operand:
     """One value for each cell."""
+    if cells.dtype == np.bool_ and not as_text:
+        return Operand(MARK, cells.to_numpy(), np.ones(len(cells), np.bool_))
     values = pd.Index(cuts.plain(cells))
     if values.dtype.kind == "O":
         values = values.where(are_present(values))
