@@ -1,10 +1,15 @@
 """One rule."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
+import numpy as np
 import pandas as pd
+from numpy import ndarray
 
 from fca_explore.core.wording import implication, percent, plural
+from fca_explore.rules.evidence import Evidence
+from fca_explore.rules.implications import locate_pairs, name_pairs
 from fca_explore.rules.sources import RuleSource
 
 
@@ -31,11 +36,39 @@ class Rule:
     confidence: float
     lift: float = field(compare=False)
     _source: RuleSource = field(compare=False)
+    _evidence: Evidence = field(compare=False)
+    _place: int = field(compare=False)
+
+    @property
+    def answered_lift(self) -> float:
+        """The lift among the objects that have a value in all the rule's columns."""
+        return float(self._evidence.lifts[self._place])
+
+    @property
+    def p_value(self) -> float:
+        """How likely chance alone makes the two sides this dependent, among those who answered.
+
+        It is two-sided, and corrected for all the rules that the attributes could form.
+        """
+        return float(self._evidence.p_values[self._place])
+
+    @cached_property
+    def _breaking(self) -> ndarray:
+        sides = locate_pairs(name_pairs([self]), self._source.attributes)
+        return self._source.breaking(*sides).indices
+
+    @property
+    def n_exceptions(self) -> int:
+        """The number of rows that ``exceptions`` gives."""
+        return len(self._breaking)
 
     def exceptions(self, limit: int | None = None) -> pd.DataFrame:
-        """The rows that have the premise but not the whole conclusion, or the first ``limit``."""
-        locate = self._source.attributes.locate
-        return self._source.exceptions(locate(self.premise), locate(self.conclusion), limit)
+        """The rows that have the premise but not the whole conclusion, or the first ``limit``.
+
+        The rule's columns come first. A row whose conclusion is unknown is no exception.
+        """
+        sides = map(self._source.attributes.locate, (self.premise, self.conclusion))
+        return self._source.rows(self._breaking[:limit], np.concatenate([*sides]))
 
     def __str__(self) -> str:
         return implication(self.premise, self.conclusion)

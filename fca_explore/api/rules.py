@@ -1,6 +1,7 @@
 """The public table of rules."""
 
 import operator
+import os
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, overload
@@ -10,15 +11,19 @@ import pandas as pd
 from numpy import ndarray
 
 from fca_explore.api.rule import Rule
-from fca_explore.core import bitsets, markup
+from fca_explore.core import markup
 from fca_explore.core.errors import NotDerivableError
 from fca_explore.core.names import Attributes, OneOrMore, as_names, unknown
-from fca_explore.core.threshold import Threshold
+from fca_explore.core.threshold import Threshold, fraction
 from fca_explore.core.wording import braces, percent, plural
+from fca_explore.formats import spreadsheet
+from fca_explore.rules.evidence import Evidence
 from fca_explore.rules.implications import Inference, locate_pairs, name_pairs
-from fca_explore.rules.luxenburger import least_confidence
 from fca_explore.rules.measures import mlxtend_measures
+from fca_explore.rules.pruning import improving
+from fca_explore.rules.request import Confidence
 from fca_explore.rules.sources import RuleSource
+from fca_explore.rules.suspects import suspects
 from fca_explore.rules.table import UNKNOWN, RuleTable
 
 if TYPE_CHECKING:  # rules are handed their lattice, which draws them
@@ -26,7 +31,8 @@ if TYPE_CHECKING:  # rules are handed their lattice, which draws them
 
 _WHOLE, _PREVIEW = 30, 15
 _BATCH = 4096
-_SORT_KEYS = ("count", "support", "confidence", "lift", "premise", "conclusion")
+_SIDES = ("premise", "conclusion")
+_SORT_KEYS = ("count", "support", "confidence", "lift", "answered_lift", "p_value", *_SIDES)
 
 
 class Rules:
@@ -75,11 +81,16 @@ class Rules:
 
     def __iter__(self) -> Iterator[Rule]:
         for start in range(0, len(self), _BATCH):
-            columns = self[start : start + _BATCH]._columns().values()
-            rows = zip(*(column.tolist() for column in columns), strict=True)
-            for premise, conclusion, count, support, confidence, lift in rows:
+            batch = self[start : start + _BATCH]
+            rows = zip(*(column.tolist() for column in batch._columns().values()), strict=True)
+            behind = self._source, batch._evidence
+            for place, (premise, conclusion, count, support, confidence, lift) in enumerate(rows):
                 known = None if count == UNKNOWN else count
-                yield Rule(premise, conclusion, known, support, confidence, lift, self._source)
+                yield Rule(premise, conclusion, known, support, confidence, lift, *behind, place)
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        return Evidence(self._table, self._source)
 
     @overload
     def __getitem__(self, index: int) -> Rule: ...
@@ -121,38 +132,76 @@ class Rules:
         minsupp: float | None = None,
         mincount: int | None = None,
         minconf: float | None = None,
+        maxconf: float | None = None,
         minlift: float | None = None,
+        maxp: float | None = None,
         premise: OneOrMore = (),
         conclusion: OneOrMore = (),
         having: OneOrMore = (),
+        text: str = "",
+        side: str | None = None,
     ) -> Rules:
         """The rules that pass every given test. ``mincount=1`` hides those with support 0.
 
         ``premise``, ``conclusion`` and ``having`` (either side) name attributes that must all
-        occur there. A column's name stands for any one of its attributes.
+        occur there. A column's name stands for any one of its attributes. Each word of ``text``
+        must be part of some name, in any case; on either side, or on the ``side`` ``"premise"``
+        or ``"conclusion"``. ``maxp`` is the greatest ``p_value``.
+
+        >>> rules = fca.datasets.load("mushroom").lattice(minsupp=0.85).rules(minconf=0.95)
+        >>> len(rules.filter(text="Veil white", side="conclusion", maxconf=0.99))
+        8
         """
         table, attributes = self._table, self._source.attributes
         least = Threshold.parse(minsupp, mincount).count(table.n_objects)
         keep = table.counts >= (least or UNKNOWN)
-        if minconf is not None:
-            keep &= table.confidences >= least_confidence(minconf)
+        if minconf is not None or maxconf is not None:
+            wanted = Confidence.parse(0 if minconf is None else minconf, maxconf)
+            keep &= wanted.admits(table.confidences)
         if minlift is not None:
             if not isinstance(minlift, int | float | np.number) or minlift != minlift:
                 raise ValueError(f"minlift must be a number, such as 1.2, not {minlift!r}.")
             keep &= table.lifts >= minlift
-        left, right = table.premises, table.conclusions
-        for names, sides in (premise, [left]), (conclusion, [right]), (having, [left, right]):
+        sides = {"premise": [table.premises], "conclusion": [table.conclusions], None: table.sides}
+        if side not in (*_SIDES, None):
+            raise unknown("side", side, _SIDES)
+        for names, where in zip((premise, conclusion, having), sides.values(), strict=True):
             for name in as_names(names):
-                holds = (
-                    table.sets.rows & table.sets.mask(attributes.locate_with_columns(name))
-                ).any(1)
-                keep &= np.logical_or.reduce([holds[side] for side in sides])
-        return self[keep]
+                keep &= table.holding(attributes.locate_with_columns(name), where)
+        for word in str(text or "").casefold().split():
+            matching = np.flatnonzero([word in name.casefold() for name in attributes.all])
+            keep &= table.holding(matching, sides[side])
+        kept = self[keep]
+        if maxp is None:
+            return kept
+        return kept[kept._evidence.p_values <= float(fraction(maxp, "maxp"))]
+
+    def prune(self, improvement: float = 0.05) -> Rules:
+        """The rules whose confidence beats that of every shorter one by at least ``improvement``.
+
+        The shorter ones have the same conclusion and a part of the premise, or none of it. They
+        are counted in the data, among the objects that answered all the rule's columns. A tie
+        beats nothing, and neither does a rule that no object supports.
+
+        >>> rules = fca.datasets.load("mushroom").lattice(minsupp=0.3).rules(conclusion="class")
+        >>> len(rules), len(rules.prune())
+        (228, 7)
+        """
+        return self[improving(self._table, self._source, improvement)]
+
+    def exceptions(self, limit: int | None = None) -> pd.DataFrame:
+        """The rows that break these rules, the most suspect first, or the first ``limit``.
+
+        Before a row's own columns stand the surest ``rule`` that it breaks, that rule's
+        ``confidence`` among the rows whose conclusion is known, and the number of
+        ``rules broken``. Rows are ranked by these two figures.
+        """
+        return suspects(self._table, self._source, limit)
 
     def sort(self, by: OneOrMore = ("confidence", "support"), ascending: bool = False) -> Rules:
         """Sorted by one column or several, the largest first; ties keep their order.
 
-        ``"premise"`` and ``"conclusion"`` sort by size. Rules without a lift come last.
+        ``"premise"`` and ``"conclusion"`` sort by size. Rules that lack the figure come last.
         """
         keys = []
         for name in as_names(by):
@@ -162,8 +211,10 @@ class Rules:
         return self[np.lexsort(keys[::-1])] if keys else self
 
     def _sort_key(self, name: str) -> ndarray:
-        if name in ("premise", "conclusion"):
-            return bitsets.sizes(self._table.sets.rows)[getattr(self._table, f"{name}s")]
+        if name in _SIDES:
+            return self._table.sizes(getattr(self._table, f"{name}s"))
+        if name in ("answered_lift", "p_value"):
+            return self._evidence.p_values if name == "p_value" else self._evidence.lifts
         return getattr(self._table, "counts" if name == "support" else f"{name}s")
 
     @cached_property
@@ -233,25 +284,12 @@ class Rules:
             )
         count, of_premise, of_conclusion = np.array(counts)[:, None]
         one = RuleTable.of_pairs(*sides, count, of_premise, of_conclusion, table.n_objects)
-        support, confidence, lift = (
-            one.share(count).item(),
-            one.confidences.item(),
-            one.lifts.item(),
-        )
-        return Rule(
-            names.at(left), names.at(right), counts[0], support, confidence, lift, self._source
-        )
+        return Rules(one, self._source)[0]
 
     def _named(self, rows: ndarray, kind: type = tuple) -> ndarray:
         """The names in those sets of the pool; each distinct set is made once."""
-        sets = self._table.sets
-        if len(rows) * 16 < len(sets):
-            used, place = np.unique(rows, return_inverse=True)
-        else:
-            marks = np.zeros(len(sets), np.bool_)
-            marks[rows] = True
-            used, place = np.flatnonzero(marks), (np.cumsum(marks) - 1)[rows]
-        names = self._source.attributes.tuples(sets.lists(used))
+        used, place = self._table.used(rows)
+        names = self._source.attributes.tuples(self._table.sets.lists(used))
         return np.fromiter(map(kind, names), object, len(names))[place]
 
     def _columns(self) -> dict[str, ndarray]:
@@ -266,11 +304,16 @@ class Rules:
         }
 
     def to_dataframe(self) -> pd.DataFrame:
-        """One row per rule: premise, conclusion, count, support, confidence and lift."""
-        frame = pd.DataFrame(self._columns(), copy=False)
+        """One row per rule: its two sides, and its measures under their names in ``Rule``."""
+        judged = {name: self._sort_key(name).copy() for name in ("answered_lift", "p_value")}
+        frame = pd.DataFrame(self._columns() | judged, copy=False)
         if (unknown_count := self._table.counts == UNKNOWN).any():
             frame["count"] = frame["count"].mask(unknown_count)
         return frame
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the table as ``.xlsx`` or ``.csv``, for people to read."""
+        spreadsheet.write(self.to_dataframe(), path, "rules", shares=("support", "confidence"))
 
     def to_mlxtend(self) -> pd.DataFrame:
         """The table with the columns of mlxtend's ``association_rules``, sets as frozensets."""
@@ -279,32 +322,34 @@ class Rules:
         named = {name: self._named(rows, frozenset) for name, rows in sets.items()}
         return pd.DataFrame(named | mlxtend_measures(self._table), copy=False)
 
-    def _shown(self) -> tuple[list[list[str]], str]:
-        shown = self if len(self) <= _WHOLE else self[:_PREVIEW]
-        rows = [
-            [
-                braces(rule.premise),
-                braces(rule.conclusion),
-                "" if rule.count is None else f"{rule.count:,}",
-                "" if rule.count is None else percent(rule.support, 2),
-                percent(rule.confidence, 2),
-                "" if np.isnan(rule.lift) else f"{rule.lift:.3f}",
-            ]
-            for rule in shown
-        ]
-        cut = "" if shown is self else f" (showing the first {_PREVIEW})"
-        return rows, plural(len(self), "rule") + cut
+    def _shown(self) -> tuple[Rules, str]:
+        if len(self) <= _WHOLE:
+            return self, plural(len(self), "rule")
+        return self[:_PREVIEW], f"{plural(len(self), 'rule')} (showing the first {_PREVIEW})"
 
     def __repr__(self) -> str:
-        rows, summary = self._shown()
-        lines = [
-            f"{premise} -> {conclusion}"
-            + (f"  (support {support}, confidence {sure})" if count else "")
-            for premise, conclusion, count, support, sure, _ in rows
-        ]
-        return "\n".join([f"<Rules: {summary}>", *lines])
+        shown, summary = self._shown()
+        lines = [f"<Rules: {summary}>"]
+        for rule in shown:
+            _, _, count, support, sure, _ = _cells(rule)
+            lines.append(f"{rule}  (support {support}, confidence {sure})" if count else str(rule))
+        return "\n".join(lines)
 
     def _repr_html_(self) -> str:
-        rows, summary = self._shown()
+        shown, summary = self._shown()
         header = ["premise", "conclusion", "count", "support", "confidence", "lift"]
+        rows, answered = [*map(_cells, shown)], shown._evidence.lifts
+        if not np.array_equal(answered, shown._table.lifts, equal_nan=True):
+            header.append("lift among those who answered")
+            rows = [[*row, _lift(lift)] for row, lift in zip(rows, answered, strict=True)]
         return markup.html(t"{markup.table(header, rows, 2)}<p>{summary}</p>")
+
+
+def _lift(lift: float) -> str:
+    return "" if np.isnan(lift) else f"{lift:.3f}"
+
+
+def _cells(rule: Rule) -> list[str]:
+    counted = ("", "") if rule.count is None else (f"{rule.count:,}", percent(rule.support, 2))
+    sides = braces(rule.premise), braces(rule.conclusion)
+    return [*sides, *counted, percent(rule.confidence, 2), _lift(rule.lift)]

@@ -1,13 +1,16 @@
 """Rules as arrays."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.limits import size_limit
+from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.itemsets import Itemsets
+from fca_explore.core.significance import ratio
 from fca_explore.core.threshold import support
 
 UNKNOWN = -1
@@ -17,6 +20,14 @@ MAX_RULES = 50_000_000
 def rule_limit(max_rules: float | None, bytes_each: int) -> int:
     """The user's limit, or the default for rules that need ``bytes_each`` to compute."""
     return size_limit("max_rules", max_rules, MAX_RULES, bytes_each)
+
+
+def lift(
+    both: ndarray, of_premise: ndarray, of_conclusion: ndarray, total: ndarray | int
+) -> ndarray:
+    """From counts; NaN where no object has the premise, or none the conclusion."""
+    expected = np.maximum(of_premise, 0).astype(np.float64) * np.maximum(of_conclusion, 0)
+    return ratio(both.astype(np.float64) * total, expected)
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,6 +76,35 @@ class RuleTable:
             counts=self.counts[chosen],
         )
 
+    @property
+    def sides(self) -> tuple[ndarray, ndarray]:
+        return self.premises, self.conclusions
+
+    def used(self, rows: ndarray) -> tuple[ndarray, ndarray]:
+        """The distinct ones among some rows of the pool, and each row's place among those."""
+        if len(rows) * 16 < len(self.sets):
+            return np.unique(rows, return_inverse=True)
+        marks = np.zeros(len(self.sets), np.bool_)
+        marks[rows] = True
+        return np.flatnonzero(marks), (np.cumsum(marks) - 1)[rows]
+
+    def compacted(self) -> RuleTable:
+        """The same rules, in a pool of only the sets and bits that they use."""
+        used, places = self.used(np.concatenate(self.sides))
+        sets = Itemsets.from_lists(self.sets.lists(used), self.sets.counts[used])
+        return RuleTable(
+            sets, places[: len(self)], places[len(self) :], self.counts, self.n_objects
+        )
+
+    def sizes(self, rows: ndarray) -> ndarray:
+        """The number of attributes in those sets of the pool."""
+        return bitsets.sizes(self.sets.rows.take(rows, axis=0))
+
+    def holding(self, attributes: ndarray, sides: Iterable[ndarray]) -> ndarray:
+        """Which rules have one of ``attributes`` on one of these sides."""
+        holds = (self.sets.rows & self.sets.mask(attributes)).any(axis=1)
+        return np.logical_or.reduce([holds[side] for side in sides])
+
     def stacked(self, other: RuleTable) -> RuleTable:
         """These rules, then the other's."""
         shift = len(self.sets)
@@ -93,8 +133,5 @@ class RuleTable:
 
     @property
     def lifts(self) -> ndarray:
-        """NaN where no object has the premise, or none the conclusion."""
-        known = np.maximum(self.sets.counts, 0).astype(np.float64)
-        expected = known[self.premises] * known[self.conclusions]
-        observed = self.counts * float(self.n_objects)
-        return np.divide(observed, expected, out=np.full(len(self), np.nan), where=expected > 0)
+        of_premise, of_conclusion = (self.sets.counts[side] for side in self.sides)
+        return lift(self.counts, of_premise, of_conclusion, self.n_objects)

@@ -70,7 +70,16 @@ def test_an_empty_table_has_the_usual_columns():
     lat = named(np.eye(3)).lattice(0.6)
     for empty in lat.rules(), lat.luxenburger_basis(), lat.canonical_basis(), lat.context.check([]):
         table = empty.filter(having="m0").sort().to_dataframe()
-        assert list(table) == ["premise", "conclusion", "count", "support", "confidence", "lift"]
+        assert list(table)[:6] == [
+            "premise",
+            "conclusion",
+            "count",
+            "support",
+            "confidence",
+            "lift",
+        ]
+        assert list(table)[6:] == ["answered_lift", "p_value"]
+        assert (len(empty.prune()), len(empty.exceptions())) == (0, 0)
         assert (len(table), len(empty.to_mlxtend()), repr(empty)) == (0, 0, "<Rules: 0 rules>")
 
 
@@ -80,6 +89,10 @@ def test_filters(rules):
         ({"minsupp": 0.8}, lambda r: r.support >= 0.8),
         ({"mincount": 8192}, lambda r: r.count >= 8192),
         ({"minconf": 1}, lambda r: r.confidence == 1),
+        ({"maxconf": 0.7}, lambda r: r.confidence <= 0.7),
+        ({"maxp": 0.05}, lambda r: r.p_value <= 0.05),
+        ({"text": " RING broad"}, lambda r: "ring" in str(r) and "broad" in str(r)),
+        ({"text": "numb", "side": "premise"}, lambda r: ring in r.premise),
         ({"minlift": 1.02}, lambda r: r.lift >= 1.02),
         ({"premise": ring}, lambda r: ring in r.premise),
         ({"conclusion": "ring number"}, lambda r: ring in r.conclusion),

@@ -1,0 +1,77 @@
+"""Counting the objects with some attributes, among those who answered some columns."""
+
+from functools import cached_property
+
+import numpy as np
+from numpy import ndarray
+
+from fca_explore.algorithms.itemsets import closures_of
+from fca_explore.core import bitsets
+from fca_explore.core.itemsets import Itemsets
+from fca_explore.core.progress import Progress
+from fca_explore.kernels.groups import sum_extents
+from fca_explore.rules.sources import RuleSource
+
+_SLICE_WORDS = 1 << 25
+
+
+class Tally:
+    """Counts in the data behind some ``sets``, for any rows in their bits.
+
+    What is ``asked`` of an object is a packed row too, with a bit for each column that has gaps.
+    """
+
+    def __init__(self, source: RuleSource, sets: Itemsets) -> None:
+        self._source, self._sets = source, sets
+        self._gaps = source.gaps(sets.bits)
+
+    def asked(self, rows: ndarray) -> ndarray:
+        """For each row, the columns with gaps that its attributes come from."""
+        number = {column: i for i, column in enumerate(self._gaps)}
+        columns = self._source.attributes.columns
+        position = np.array([number.get(columns[m], -1) for m in self._sets.bits], np.int64)
+        return bitsets.move_bits(rows, position, len(number))
+
+    def count(self, rows: ndarray, asked: ndarray) -> ndarray:
+        """For each row, the objects that have it and answered all that is ``asked``."""
+        joined = np.hstack([rows, asked])
+        which, first = bitsets.group(joined)
+        counts = np.full(len(first), -1, np.int64)
+        plain = np.flatnonzero(~asked[first].any(axis=1))
+        counts[plain] = self._looked_up(rows[first[plain]])
+        if len(left := np.flatnonzero(counts < 0)):
+            counts[left] = self._counted(joined[first[left]])
+        return counts[which]
+
+    def _looked_up(self, rows: ndarray) -> ndarray | int:
+        """Counts from the concepts, where that is possible and the quicker way; otherwise -1."""
+        lattice = self._source.lattice
+        if lattice is None or (lattice.source is not None and len(lattice) > lattice.n_objects):
+            return -1
+        concepts = lattice.concepts
+        position = concepts.position[self._sets.bits]
+        if (position < 0).any():
+            return -1
+        moved = bitsets.move_bits(rows, position, len(concepts.bits))
+        return np.append(concepts.counts, -1)[closures_of(concepts, moved)]
+
+    @cached_property
+    def _columns(self) -> tuple[ndarray, ndarray]:
+        """The objects of each bit of a row joined with what is asked; and all objects."""
+        incidence = self._source.need_context("rows to count").incidence
+        everyone = bitsets.pack(np.ones(incidence.n_objects, np.bool_))
+        held = incidence.packed_columns(self._sets.bits)
+        unused = np.zeros((64 * self._sets.rows.shape[1] - len(held), len(everyone)), np.uint64)
+        answered = [bitsets.pack(~gaps) for gaps in self._gaps.values()]
+        return np.vstack([held, unused, *answered]), everyone
+
+    def _counted(self, joined: ndarray) -> ndarray:
+        columns, everyone = self._columns
+        sums, step = np.empty(len(joined)), max(1, _SLICE_WORDS // len(everyone))
+        no_values, extent = np.zeros(0), np.empty_like(everyone)
+        with Progress("Counting", "sets", len(joined)) as progress:
+            for at in range(0, len(joined), step):
+                some = slice(at, at + step)
+                sum_extents(joined[some], columns, everyone, no_values, extent, sums[some])
+                progress.update(at)
+        return sums.astype(np.int64)
