@@ -1,7 +1,7 @@
 """The public context class."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, Self
 
 import numpy as np
@@ -22,17 +22,19 @@ from fca_explore.api.rules import Rules
 from fca_explore.api.scales import checked_scales
 from fca_explore.api.titanic_result import TitanicResult
 from fca_explore.core.conditions import callers_variables
+from fca_explore.core.errors import LimitError
 from fca_explore.core.names import Attributes, Names, OneOrMore, unknown
 from fca_explore.core.threshold import Threshold, support
 from fca_explore.core.traces import Attempt
-from fca_explore.formats import preview, writing
-from fca_explore.formats.source import Parts
+from fca_explore.formats import preview, reading, writing
+from fca_explore.formats.source import Parts, ReadOptions
 from fca_explore.rules.canonical import canonical_basis
 from fca_explore.rules.implications import counted, locate_pairs, name_pairs
 from fca_explore.rules.sources import ContextSource
 from fca_explore.scaling import contexts
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.evaluation import selected
+from fca_explore.scaling.renaming import renamed
 from fca_explore.scaling.scales import Scales
 
 
@@ -68,7 +70,15 @@ class Context:
 
     @classmethod
     def from_dataframe(
-        cls, frame: Any, scales: Any = None, *, objects: str | bool | None = None
+        cls,
+        frame: Any,
+        scales: Any = None,
+        *,
+        objects: str | bool | None = None,
+        items: str | None = None,
+        weights: str | None = None,
+        missing: Any = None,
+        kind: str | None = None,
     ) -> Self:
         """Scale a many-valued table: a pandas or polars DataFrame, or an Arrow table.
 
@@ -79,13 +89,25 @@ class Context:
                 numbers are nominal, and other numbers and dates are cut into about four bins.
             objects: The column that names the objects, or False for none. By
                 default a ``name`` or ``id`` column does, or else the index.
+            items: For order lines, the column of the items that each object has.
+            weights: The column that says how much each row counts.
+            missing: Values that mean no answer, or a dict of them by column.
+            kind: ``"table"`` makes each row an object, even where they look like order lines.
 
         >>> import pandas as pd
         >>> table = pd.DataFrame({"name": ["duck", "cat"], "legs": [2, 4], "swims": ["yes", "no"]})
         >>> fca.Context.from_dataframe(table).intension("duck")
         ('legs: 2', 'swims')
         """
-        return cls._of(contexts.from_frame(frame, checked_scales(scales), objects))
+        options = ReadOptions(
+            kind,
+            objects,
+            scales=checked_scales(scales),
+            items=items,
+            weights=weights,
+            missing=missing,
+        )
+        return cls._of(reading.from_frame(frame, options))
 
     @classmethod
     def from_transactions(cls, baskets: Iterable[Iterable[Any]]) -> Self:
@@ -340,6 +362,16 @@ class Context:
         """
         return self._of(contexts.rescaled(self._data, checked_scales(scales)))
 
+    def rename(self, names: Mapping[Any, Any]) -> Self:
+        """This context with other names for some columns or attributes.
+
+        A column's attributes follow it, and so do the table, the scales and conditions.
+
+        >>> fca.datasets.load("titanic").rename({"Sex": "sex"}).columns["sex"]
+        ('sex: female', 'sex: male')
+        """
+        return self._of(renamed(self._data, names))
+
     def dual(self) -> Self:
         """Objects and attributes exchanged. Its lattice is this one's, upside down."""
         crosses = self._data.incidence.transposed
@@ -417,7 +449,12 @@ class Context:
     # Export
 
     def to_dataframe(self) -> pd.DataFrame:
-        """The boolean cross table."""
+        """The boolean cross table, of at most 500 million cells."""
+        if (n_cells := self.shape[0] * self.shape[1]) > writing.MAX_CELLS:
+            raise LimitError(
+                f"This cross table has {n_cells:,} cells, and the limit is {writing.MAX_CELLS:,}. "
+                "Use to_sparse(), or take a subcontext first."
+            )
         labels = pd.Index(self.objects), pd.Index(self.attributes)
         return pd.DataFrame(self._data.incidence.to_dense(), *labels)
 

@@ -7,6 +7,7 @@ from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.scales import checked_scales
 from fca_explore.formats import lattice_file, reading
+from fca_explore.formats.reading import Preview
 from fca_explore.formats.source import ReadOptions
 from fca_explore.scaling.tables import is_table
 
@@ -18,6 +19,9 @@ def read_context(
     kind: str | None = None,
     scales: Any = None,
     objects: str | bool | None = None,
+    items: str | None = None,
+    weights: str | None = None,
+    missing: Any = None,
     header: bool | None = None,
     skip: int | None = None,
     separator: str | None = None,
@@ -29,7 +33,8 @@ def read_context(
     """Read a context from a path or a binary file object.
 
     Each option is worked out from the file unless it is given. Where the file is ambiguous, the
-    error names the option that settles it.
+    error names the option that settles it, also as its ``option``. ``ctx.notes`` says what was
+    decided.
 
     Args:
         source: The file.
@@ -39,13 +44,16 @@ def read_context(
             ``pairs``, or ``baskets``.
         scales: As in ``Context.from_dataframe``.
         objects: The column that names the objects; True for the first, False for none.
+        items: For order lines, the column of the items that each object has.
+        weights: The column that says how much each row counts.
+        missing: Values that mean no answer, as ``[-1, "Don't know"]``, or a dict of them by column.
         header: Whether the first row names the columns.
         skip: The number of lines above the header.
         separator: The sign between cells.
         decimal: ``"."`` or ``","``.
         dayfirst: Whether 01/02/2024 is the first of February.
         sheet: A worksheet's name, or its number from 0.
-        encoding: For text that is not UTF-8, UTF-16 or Windows-1252.
+        encoding: The code page, such as ``cp1252``.
 
     >>> import io
     >>> fca.read_context(io.BytesIO(b";bird;swims\\nduck;X;x\\nhen;X;\\n"))
@@ -53,9 +61,35 @@ def read_context(
     """
     scales = checked_scales(scales)
     options = ReadOptions(
-        kind, objects, header, skip, separator, decimal, dayfirst, sheet, encoding, scales
+        kind,
+        objects,
+        header,
+        skip,
+        separator,
+        decimal,
+        dayfirst,
+        sheet,
+        encoding,
+        scales,
+        items,
+        weights,
+        missing,
     )
     return Context._of(reading.read(source, format, options))
+
+
+def preview(source: Any, format: str | None = None, **options: Any) -> Preview:
+    """The first rows of a file or table, and what ``read_context`` decides with these options.
+
+    It neither warns nor raises for the content: what stops the reading is its ``error``.
+
+    >>> import io
+    >>> seen = preview(io.BytesIO(b"order;item\\n1;tea\\n1;jam\\n"))
+    >>> seen.kind, seen.separator, seen.objects, seen.items
+    ('pairs', ';', 'order', 'item')
+    """
+    options["scales"] = checked_scales(options.get("scales"))
+    return reading.preview(source, format, ReadOptions(**options))
 
 
 def as_context(data: Any) -> Context:
@@ -67,7 +101,7 @@ def as_context(data: Any) -> Context:
     """
     if isinstance(data, Context):
         return data
-    if is_table(data):
+    if is_table(data) or hasattr(data, "__dask_graph__"):
         return Context.from_dataframe(data)
     if isinstance(data, str | os.PathLike) or hasattr(data, "read"):
         return read_context(data)

@@ -2,10 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from dataclasses import replace
 from functools import partial
-
-import pandas as pd
 
 from fca_explore.core.baskets import collect
 from fca_explore.core.names import unknown
@@ -23,19 +20,18 @@ from fca_explore.formats import (
     parquet,
 )
 from fca_explore.formats.source import Parts, Source
-from fca_explore.formats.tabular import sheet
+from fca_explore.formats.tabular import frames, sheet
+from fca_explore.formats.tabular.table import Table
 
-type Content = Parts | sheet.TypedTable | pd.DataFrame
+type Content = Parts | Table
 
 
 def _parquet(source: Source) -> Content:
     if source.options.kind == "baskets":
-        incidence, items = collect(cells for _, cells in parquet.Records(source).rows())
+        source.decide(kind="baskets")
+        incidence, items = collect(parquet.baskets(source))
         return Parts(incidence, range(incidence.n_objects), items)
-    if source.options.kind != "pairs":
-        return parquet.read(source)
-    source.options = replace(source.options, header=False, skip=0)
-    return sheet.read(parquet.Records(source))
+    return frames.read(source, parquet.read(source))
 
 
 READERS: dict[str, Callable[[Source], Content]] = {

@@ -55,6 +55,7 @@ class Delimited(Grid):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         self.separator = source.options.separator or _separator(source)
+        source.decide(separator=self.separator)
 
     def _lines(self) -> Iterator[str]:
         return io.TextIOWrapper(io.BytesIO(self.source.utf8), "utf-8", newline="")

@@ -35,6 +35,7 @@ def _holds_table(sheet: Any) -> bool:
 def _choose(source: Source, sheets: list[Any]) -> Any:
     """The sheet asked for, or else the first visible one that holds a table."""
     wanted, titles = source.options.sheet, [sheet.title for sheet in sheets]
+    source.decide(sheets=tuple(titles), sheet=wanted or titles[0])
     if wanted is not None:
         if wanted in titles:
             return sheets[titles.index(wanted)]

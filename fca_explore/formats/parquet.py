@@ -8,7 +8,6 @@ lazy from pyarrow.parquet import ParquetFile
 
 from fca_explore.core.values import COLLECTIONS, items, label
 from fca_explore.formats.source import Source
-from fca_explore.formats.tabular.grid import Grid, Row
 
 MAX_CELLS = 2_000_000_000
 
@@ -26,14 +25,8 @@ def read(source: Source) -> pd.DataFrame:
     )
 
 
-class Records(Grid):
-    """The rows as pairs or baskets. A list is spread over cells, and the header is no row."""
-
-    def __init__(self, source: Source) -> None:
-        super().__init__(source)
-        self._frame = read(source)
-
-    def rows(self) -> Iterator[Row]:
-        for number, values in enumerate(self._frame.itertuples(index=False, name=None), 1):
-            spread = (items(v, "") if isinstance(v, COLLECTIONS) else [label(v)] for v in values)
-            yield number, [cell for cells in spread for cell in cells]
+def baskets(source: Source) -> Iterator[list[str]]:
+    """Each row's cells and the members of its lists."""
+    for values in read(source).itertuples(index=False, name=None):
+        spread = (items(v, "") if isinstance(v, COLLECTIONS) else [label(v)] for v in values)
+        yield [cell for cells in spread for cell in cells]

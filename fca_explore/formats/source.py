@@ -3,7 +3,7 @@
 import os
 import re
 import warnings
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
@@ -15,17 +15,30 @@ lazy from charset_normalizer import from_bytes
 
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.names import unknown
 from fca_explore.core.values import tidy
+from fca_explore.core.wording import listed
 from fca_explore.scaling.contexts import Choices
 from fca_explore.scaling.kinds import MAX_ATTRIBUTES
 
 MAX_OBJECTS = 100_000_000
 MAX_NESTING = 100
+PREVIEW_ROWS = 20
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_KINDS = {"cross": "a cross table", "table": "a table", "pairs": "pairs", "baskets": "baskets"}
+_DECISIONS = {"sheet": "sheet {!r}", "separator": "separator {!r}", "encoding": "code page {}"}
 
 
 class ReadingWarning(UserWarning):
     """A file was read, but with a choice or a loss that its owner should know of."""
+
+
+class ReadingError(ValueError):
+    """A file cannot be read as asked. ``option`` names the argument that settles it, if any."""
+
+    def __init__(self, message: str, option: str | None = None) -> None:
+        super().__init__(message)
+        self.option = option
 
 
 class Parts(NamedTuple):
@@ -55,6 +68,10 @@ class Parts(NamedTuple):
             yield str(name), marks
 
 
+def _sentence(text: str) -> str:
+    return text if re.match(r"\w+=", text) else text[:1].upper() + text[1:]
+
+
 def quoted(text: object) -> str:
     shown = repr(text)
     return shown if len(shown) <= 60 else f"{shown[:56]}..."
@@ -74,14 +91,23 @@ class ReadOptions:
     sheet: str | int | None = None
     encoding: str | None = None
     scales: Choices = None
+    items: str | None = None
+    weights: str | None = None
+    missing: object = None
 
 
 @dataclass
 class Source:
+    """``notes`` tell of what may be a loss, and ``records`` of the other decisions."""
+
     name: str
     data: bytes
     options: ReadOptions = ReadOptions()
     notes: list[str] = field(default_factory=list)
+    records: list[str] = field(default_factory=list, kw_only=True)
+    decided: dict[str, Any] = field(default_factory=dict, kw_only=True)
+    gaps: dict[str, set[str]] = field(default_factory=dict, kw_only=True)
+    is_previewed: bool = field(default=False, kw_only=True)
 
     @classmethod
     def open(cls, source: Any, options: ReadOptions) -> Source:
@@ -109,7 +135,7 @@ class Source:
             try:
                 return self.data.decode(self.options.encoding).removeprefix("\ufeff").encode()
             except (UnicodeError, LookupError) as error:
-                raise self.error(f"{error}. Pass another encoding=.") from None
+                raise self.error(f"{error}. Pass another encoding=.", option="encoding") from None
         matches = from_bytes(
             self.data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
         )
@@ -136,11 +162,17 @@ class Source:
         return lines
 
     def _at(self, message: str, line: int | None) -> str:
-        unit = "row" if self.data.startswith(b"PK\3\4") else "line"
-        return f"{self.name}{f', {unit} {line}' if line else ''}: {message}"
+        unit = "row" if "sheet" in self.decided else "line"
+        where = ", ".join(filter(None, [self.name, f"{unit} {line}" if line else ""]))
+        return f"{where}: {message}" if where else _sentence(message)
 
-    def error(self, message: str, line: int | None = None) -> ValueError:
-        return ValueError(self._at(message, line))
+    def error(self, message: str, line: int | None = None, option: str | None = None) -> ValueError:
+        return ReadingError(self._at(message, line), option)
+
+    def check_column(self, header: str, known: Collection[str], option: str) -> str:
+        if header not in known:
+            raise self.error(str(unknown("column", header, known)), option=option)
+        return header
 
     def expected(self, what: str, line: int) -> ValueError:
         found = quoted(self.lines[line - 1]) if line <= len(self.lines) else "the end of the file"
@@ -151,6 +183,42 @@ class Source:
 
     def note(self, message: str, line: int | None = None) -> None:
         self.notes.append(self._at(message, line))
+
+    def record(self, message: str, line: int | None = None) -> None:
+        self.records.append(self._at(message, line))
+
+    def decide(self, **choices: object) -> None:
+        self.decided |= choices
+
+    def named_by(self, header: str) -> None:
+        """The column names the objects, so what was said of its type no longer holds."""
+        for told in self.notes, self.records:
+            told[:] = [note for note in told if f"column {header!r}" not in note]
+        self.gaps.pop(header, None)
+        self.decide(objects=header)
+        column = f"the column {header!r}" if header else "the untitled column"
+        self.record(f"{column} names the objects. objects=False keeps it as a column.")
+
+    def note_missing(self, header: str, texts: Iterable[str]) -> None:
+        self.gaps.setdefault(header, set()).update(texts)
+
+    def told(self) -> tuple[str, ...]:
+        """All that was decided, as sentences without the file's path; possible losses first."""
+        ways = [
+            wording.format(self.decided[name])
+            for name, wording in _DECISIONS.items()
+            if self.decided.get(name) is not None
+        ]
+        kind = _KINDS[self.decided.get("kind", "cross")]
+        notes = [f"Read as {', '.join([kind, *ways])}."]
+        for note in dict.fromkeys([*sorted(self.notes), *sorted(self.records)]):
+            notes.append(_sentence(note.removeprefix(self.name).lstrip(",: ")))
+        if self.gaps:
+            texts = listed(map(repr, sorted(set().union(*self.gaps.values()))))
+            notes.append(
+                f"Missing: {texts} in {listed(map(repr, sorted(self.gaps)), 5)}. See missing=."
+            )
+        return tuple(notes)
 
     def warn(self, stacklevel: int) -> None:
         for note in sorted(set(self.notes)):

@@ -10,7 +10,7 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.files import atomic_path
 from fca_explore.formats import catalogue
 from fca_explore.formats.source import Parts, ReadOptions, Source, quoted
-from fca_explore.formats.tabular.sheet import TypedTable
+from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling.scales import Scales, fit
 
 MAX_CELLS = 500_000_000  # for the formats that spell out every cell
@@ -19,7 +19,7 @@ _SPARSE = ("cex", "fimi", "json")
 
 def _read_back(content: bytes, format: str) -> Parts:
     found = catalogue.READERS[format](Source(f"copy.{format}", content, ReadOptions()))
-    if isinstance(found, TypedTable):
+    if isinstance(found, Table):
         scales = Scales(fit(header, column.counts) for header, column in found.columns.items())
         incidence = scales.incidence(found.frame, found.columns)
         return Parts(incidence, found.frame.index.tolist(), scales.attributes().all)

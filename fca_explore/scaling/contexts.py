@@ -1,6 +1,6 @@
 """Contexts from matrices, baskets and many-valued tables."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -125,8 +125,20 @@ def from_frame(frame: Any, scales: Choices = None, objects: Any = None) -> Conte
     return scaled(table, columns, scales)
 
 
-def scaled(table: pd.DataFrame, columns: Mapping[str, Column], scales: Choices) -> ContextData:
-    """From a table of our own, whose index names the objects."""
+def object_names(table: pd.DataFrame) -> Names:
+    index = table.index
+    if isinstance(index, pd.RangeIndex):
+        return Names(range(index.start, index.stop, index.step))
+    return Names(index)
+
+
+def scaled(
+    table: pd.DataFrame,
+    columns: Mapping[str, Column],
+    scales: Choices,
+    ignored: Collection[str] = (),
+) -> ContextData:
+    """From a table whose index names the objects. The ``ignored`` columns have no default scale."""
     matrix = tables.as_crosses(table) if scales is None else None
     if matrix is not None:  # often thousands of columns, which need no look one by one
         fixed = Scales(map(yes_no, columns), table)
@@ -134,13 +146,11 @@ def scaled(table: pd.DataFrame, columns: Mapping[str, Column], scales: Choices) 
         others = [ColumnScale.ignoring(header) for header in columns if header not in scales]
         fixed = Scales([*scales.values(), *others], table)
     else:
-        fixed = Scales(_fitted(columns, by_column(scales, columns), len(table)), table)
-    index = table.index
-    names = (
-        range(index.start, index.stop, index.step) if isinstance(index, pd.RangeIndex) else index
-    )
+        chosen = by_column(scales, columns)
+        chosen |= {c: ColumnScale.ignoring(c) for c in ignored if chosen.get(c, "auto") == "auto"}
+        fixed = Scales(_fitted(columns, chosen, len(table)), table)
     incidence = fixed.incidence(table, columns) if matrix is None else Incidence.from_dense(matrix)
-    return ContextData(incidence, Names(names), fixed.attributes(), table, fixed)
+    return ContextData(incidence, object_names(table), fixed.attributes(), table, fixed)
 
 
 def rescaled(context: ContextData, scales: Choices) -> ContextData:

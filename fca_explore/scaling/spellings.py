@@ -28,12 +28,15 @@ _MONTH_NUMBERS = {
     for number, name in enumerate(MONTHS, 1)
     for spelling in (name, name[:3], name[:4], str(number), f"{number:02}")
 }
-_LOOSELY = re.compile(r"[\W_]*\d[\W\deE]*")
-_CENTURY_TURN = 69  # as in POSIX: 68 is 2068, and 69 is 1969
+_CLOCK = r"(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?(?: ?(?P<half>[AaPp])[Mm])?"
+# After a number, other letters are a unit only beyond a blank: 85123A is a code.
+_UNIT = r"(?: [^\W\d_][^\s\d]{0,9}[23]?| ?(?:[kmcµ]?[gml]|[kMGT]B|lbs?|oz|min|m?s|h|°[CF]?|m²))"
+_LOOSELY = re.compile(rf"[\W_]*\d[\W\deE]*{_UNIT}?")
+LAST_YEAR = 2068  # as in POSIX: 68 is 2068, and 69 is 1969
 
 
 class Ambiguous(Exception):
-    """A value that reads in two ways, and the sentence that says how to settle it."""
+    """A value that reads in two ways, the sentence that says how to settle it, and its option."""
 
 
 def _pattern(decimal: str) -> str:
@@ -50,6 +53,8 @@ def _bare(texts: pd.Series) -> pd.Series:
     """With plain digits and signs, and without a currency or per cent sign that all share."""
     if texts.str.contains(r"[^ -~]").any():
         texts = texts.str.normalize("NFKC").astype(texts.dtype).str.replace("−", "-")
+    if texts.str.endswith(")").any():  # accountants' negative numbers
+        texts = texts.str.replace(r"^([^\d(]?) ?\((.*)\)$", r"-\1\2", regex=True)
     signs = [sign for sign in "$€£¥%" if texts.str.contains(sign, regex=False).any()]
     return texts.str.replace(f" ?[{signs[0]}] ?", "", regex=True) if len(signs) == 1 else texts
 
@@ -73,6 +78,7 @@ def numbers(
             raise Ambiguous(
                 texts[doubtful].iloc[0],
                 "can have decimals or thousands. Pass decimal='.' or decimal=','.",
+                "decimal",
             )
     valid = _matching(bare, _pattern(sign))
     plain = bare[valid].str.replace(f"[{',.'[sign == ',']} '’+]", "", regex=True)
@@ -84,9 +90,27 @@ def numbers(
     return plain.astype("float64[pyarrow]").astype(np.float64).reindex(texts.index)
 
 
-def may_be_number_or_date(text: str) -> bool:
+def without_unit(texts: pd.Series) -> tuple[pd.Series, str]:
+    """The texts without the unit that all their numbers share, and that unit, if there is one."""
+    parts = texts.astype(object).str.extract(rf"^([-+−]?[\d.,]*\d)({_UNIT})$")
+    units = parts[1].dropna().str.strip()
+    if units.str.replace(r"(?<=\w\w)s$", "", regex=True).nunique() != 1:
+        return texts, ""
+    return parts[0].fillna(texts).astype(texts.dtype), units.iloc[0]
+
+
+def times(texts: pd.Series) -> pd.Series:
+    """Each text such as 8:30 or 8:30:15 PM as the time since midnight, or NaT."""
+    parts = texts[_matching(texts, _CLOCK)].astype(object).str.extract(_CLOCK)
+    hours, minutes, seconds = (parts[key].astype(np.float64).fillna(0) for key in "hms")
+    hours = hours.where(parts["half"].isna(), hours % 12 + 12 * parts["half"].isin(["P", "p"]))
+    since = pd.to_timedelta(3600 * hours + 60 * minutes + seconds, "s")
+    return since.dt.as_unit("us").reindex(texts.index)
+
+
+def may_be_measured(text: str) -> bool:
     """A quick look that rules out most words."""
-    return bool(_LOOSELY.fullmatch(text)) or any(re.match(pattern, text) for pattern in _DATES)
+    return bool(_LOOSELY.fullmatch(text)) or any(re.match(p, text) for p in [*_DATES, _CLOCK])
 
 
 def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | None) -> bool:
@@ -98,12 +122,14 @@ def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | Non
     if day_first.any() == month_first.any() and (day_first.any() or unsure.any()):
         example = texts[unsure if unsure.any() else day_first].iloc[0]
         raise Ambiguous(
-            example, "is among dates with the day or the month first. Pass dayfirst=True or False."
+            example,
+            "is among dates with the day or the month first. Pass dayfirst=True or False.",
+            "dayfirst",
         )
     return bool(day_first.any())
 
 
-def dates(texts: pd.Series, dayfirst: bool | None) -> pd.Series:
+def dates(texts: pd.Series, dayfirst: bool | None, last_year: int = LAST_YEAR) -> pd.Series:
     """Each text's date and time on the local clock, or NaT."""
     found = pd.Series(pd.NaT, texts.index, "datetime64[us]")
     for pattern in _DATES:
@@ -118,8 +144,8 @@ def dates(texts: pd.Series, dayfirst: bool | None) -> pd.Series:
             order = "dm" if _day_comes_first(these, parts, dayfirst) else "md"
             parts = parts.rename(columns=dict(zip("ab", order, strict=True)))
         year, day = (parts[key].astype("int64[pyarrow]").astype(np.int64) for key in "yd")
-        year = year + np.where(
-            parts["y"].str.len() > 2, 0, np.where(year < _CENTURY_TURN, 2000, 1900)
+        year = year.where(
+            (parts["y"].str.len() > 2).to_numpy(), last_year - (last_year - year) % 100
         )
         month = parts["m"].str.lower().map(_MONTH_NUMBERS).astype(np.float64)
         days = pd.to_datetime(

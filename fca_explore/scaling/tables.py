@@ -25,6 +25,10 @@ def is_table(data: object) -> bool:
 
 def as_frame(data: Any) -> pd.DataFrame:
     """A pandas, polars or Arrow table as a DataFrame of our own, with distinct text headers."""
+    if hasattr(data, "__dask_graph__"):
+        raise ValueError(
+            "This is a Dask table. Mine it with fca.scan, or load it first with its .compute()."
+        )
     if not is_table(data):
         raise ValueError(
             f"Expected a pandas, polars or Arrow table, not {type(data).__name__}. "
@@ -34,6 +38,8 @@ def as_frame(data: Any) -> pd.DataFrame:
         data = data.to_frame()
     if not isinstance(data, pd.DataFrame):
         data = data.collect() if hasattr(data, "collect") else data
+        if type(data).__module__.startswith("polars."):
+            data = data.with_columns(_narrowed(c) for c in data if str(c.dtype).endswith("Int128"))
         # polars' own export has types that pandas reads; its Arrow stream has views.
         arrow = data.to_arrow() if hasattr(data, "to_arrow") else pa.table(data)
         for place, field in enumerate(arrow.schema):
@@ -45,10 +51,18 @@ def as_frame(data: Any) -> pd.DataFrame:
             if not cells.cat.ordered:  # their order is an accident of what was read before
                 data[header] = cells.cat.reorder_categories(cells.cat.categories.sort_values())
     table = data.copy(deep=False)
-    table.columns = pd.Index(distinct(map(_joined, table.columns)), dtype=object)
+    table.columns = pd.Index(
+        distinct(map(_joined, table.columns)), dtype=object, name=data.columns.name
+    )
     if isinstance(table.index, pd.MultiIndex):
         table.index = pd.Index([_joined(key) for key in table.index])
     return table
+
+
+def _narrowed(cells: Any) -> Any:
+    """polars' 128-bit integers, which Arrow lacks, in 64 bits or else as text."""
+    narrow = cells.cast(int, strict=False)
+    return narrow if narrow.null_count() == cells.null_count() else cells.cast(str)
 
 
 def as_crosses(table: pd.DataFrame) -> ndarray | None:

@@ -237,11 +237,11 @@ def test_rows_that_are_no_objects_are_left_out_with_a_warning(text, note):
     [
         (TABLE.replace("870.75", "about 9"), "line 4: 'about 9' in the column 'income'"),
         (TABLE.replace("2022-01-25", "2022-02-30"), "line 4: '2022-02-30'.* is not a date"),
-        (TABLE.replace("None", "KÖLN"), "line 3: .*'Köln' and 'KÖLN'"),
+        (TABLE.replace("None", "Köln."), "line 3: 'Köln' and 'Köln.'"),
         ("name,start date\na,44269\nb,43771\n", "serial numbers"),
         (CROSS.replace("mole,", "mole,?"), r"line 4: .*'flies', but found '\?'"),
         ("name,c\nu,p\nv,q\nw,r\nname,c\nx,s\n", "line 5: the header seems to come again"),
-        (BASKETS + "Milk\n", "'milk' and 'Milk'"),
+        (BASKETS + "milk.\n", "'milk' and 'milk.'"),
         ("Sales\n\n" + BASKETS, "line 1: 'Sales' is read as a basket"),
     ],
 )
@@ -261,7 +261,7 @@ def test_doubts_are_told(text, note):
         (TABLE + "Ed,1,2,Paris, France,no,2020-01-01\n", {}, "line 6: expected 6 cells"),
         (TABLE.replace("Cy", '"Cy'), {}, "line 4: expected a closing quote"),
         (CROSS.replace("ant,X", "ant,2"), {"kind": "cross"}, "line 3: expected a mark.*'2'"),
-        (TABLE, {"kind": "pairs"}, "line 2: expected an object and an attribute"),
+        (TABLE, {"kind": "pairs"}, "Pass objects= and items="),
         (TABLE, {"objects": "nmae"}, "Did you mean 'name'"),
         (TABLE, {"encoding": "ascii"}, "another encoding="),
     ],

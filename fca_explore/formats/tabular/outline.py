@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
+from itertools import islice
 from typing import NamedTuple
 
 from fca_explore.core.values import MARKS, are_marks
-from fca_explore.formats.source import quoted
+from fca_explore.formats.source import PREVIEW_ROWS, quoted
 from fca_explore.formats.tabular.grid import Grid, Row
 from fca_explore.scaling.profile import is_naming
 
@@ -186,6 +187,8 @@ def _list_has_header(kind: str, rows: list[list[str]]) -> bool:
 
 def locate(grid: Grid) -> Outline:
     source, options = grid.source, grid.source.options
+    if source.is_previewed:
+        source.decide(rows=tuple(tuple(row) for _, row in islice(grid.rows(), PREVIEW_ROWS)))
     head, top = _head(grid), (options.skip or 0) + 1
     if not head:
         raise source.error("expected rows of data, but there are none.", top)
@@ -199,12 +202,14 @@ def locate(grid: Grid) -> Outline:
             raise source.error(
                 f"{quoted(trimmed(rows[0]))} does not read as a header. {_CHOICES}",
                 head[0][0],
+                "kind",
             )
     if kind == "matrix" or (kind == "cross" and has_header is None and _guess(rows) == "matrix"):
         kind, has_header = "cross", False
     kind = kind or "table"
     if has_header is None:
         has_header = kind in ("cross", "table") or _list_has_header(kind, rows)
+    source.decide(kind=kind, header=has_header)
     if has_header:
         return Outline(kind, head[0][1], head[1][0] if head[1:] else 1 << 62, head[1:])
     return Outline(kind, None, top, head)

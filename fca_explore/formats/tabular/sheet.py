@@ -1,8 +1,8 @@
 """A grid as a cross table, a many-valued table, pairs or baskets."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,16 +10,16 @@ from numpy import ndarray
 lazy import pyarrow as pa
 
 from fca_explore.core.incidence import Incidence
-from fca_explore.core.names import distinct, unknown
+from fca_explore.core.names import distinct
 from fca_explore.core.values import MARKS, are_marks, tidy
 from fca_explore.formats.source import Parts, quoted
-from fca_explore.formats.tabular import item_lists
+from fca_explore.formats.tabular import item_lists, order_lines
 from fca_explore.formats.tabular.cell_types import Typist, tidied
 from fca_explore.formats.tabular.grid import Grid
 from fca_explore.formats.tabular.outline import Outline, is_data, locate, trimmed
+from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling.column import Column, encode_texts
 from fca_explore.scaling.profile import Profile, is_naming
-from fca_explore.scaling.scales import each
 from fca_explore.scaling.tables import naming_column
 
 _TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum:?|summe:?|gesamt(summe|ergebnis)?:?")
@@ -27,19 +27,13 @@ _FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle|anmerkung)\b.*:.*")
 _UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\d]{1,8}\d?")
 
 
-class TypedTable(NamedTuple):
-    """A many-valued table whose index names the objects; ``plain`` if it is only crosses."""
-
-    frame: pd.DataFrame
-    columns: dict[str, Column]
-    plain: bool
-
-
-def read(grid: Grid) -> Parts | TypedTable:
+def read(grid: Grid) -> Parts | Table:
     outline = locate(grid)
     if outline.kind == "baskets":
         return item_lists.baskets(grid, outline)
-    return item_lists.pairs(grid, outline) if outline.kind == "pairs" else _table(grid, outline)
+    if outline.kind == "pairs" and outline.header is None and grid.source.options.items is None:
+        return item_lists.pairs(grid, outline)
+    return _table(grid, outline)
 
 
 def _headers(grid: Grid, outline: Outline) -> list[str]:
@@ -97,8 +91,8 @@ def without_summary(
 def find_names(grid: Grid, kind: str, columns: dict[str, Column], marks: set[str]) -> str | None:
     options, first = grid.source.options, next(iter(columns))
     if options.objects is not None:
-        if isinstance(options.objects, str) and options.objects not in columns:
-            raise grid.source.error(str(unknown("column", options.objects, columns)))
+        if isinstance(options.objects, str):
+            grid.source.check_column(options.objects, columns, "objects")
         return first if options.objects is True else options.objects or None
     if (found := naming_column(columns, options.scales)) is not None:
         return found
@@ -133,7 +127,7 @@ def _check_marks(
         message = f"expected a mark such as X, 1, 0, yes or no in the column {header!r}"
         if kind == "cross":
             found = f"but found {quoted(strays[0])}. For other values pass kind='table'."
-            raise grid.source.error(f"{message}, {found}", line(header, strays[0]))
+            raise grid.source.error(f"{message}, {found}", line(header, strays[0]), "kind")
         if len(strays) == 1 < len(texts) and column.cells.dtype.kind == "O":
             found = f"but found {quoted(strays[0])}, so each of its values is an attribute."
             grid.source.note(f"{message}, {found}", line(header, strays[0]))
@@ -166,6 +160,8 @@ def _marks(grid: Grid, columns: list[pa.ChunkedArray]) -> ndarray | None:
     options = grid.source.options
     if not columns or options.scales is not None or options.kind == "table" or options.objects:
         return None
+    if options.weights is not None or options.missing is not None:
+        return None
     if not are_marks(tidy(text) for column in columns[:20] for text in column[:20].to_pylist()):
         return None
     chunks = [chunk for column in columns for chunk in column.chunks]
@@ -177,11 +173,28 @@ def _marks(grid: Grid, columns: list[pa.ChunkedArray]) -> ndarray | None:
     return np.array(said, np.bool_)[codes].reshape(len(columns), len(columns[0])).T
 
 
+class _Texts(Mapping[str, Column]):
+    """The columns as text, made on demand: a wide cross table needs few of them."""
+
+    def __init__(self, cells: list[pa.ChunkedArray], places: dict[str, int]) -> None:
+        self._column = cache(lambda header: Column(cells[places[header]].to_pandas()))
+        self._places = places
+
+    def __getitem__(self, header: str) -> Column:
+        return self._column(header)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+
 def _holds(column: Column, text: str) -> bool:
     return column.cells.dtype.kind == "O" and bool(text and (column.cells == text).any())
 
 
-def _table(grid: Grid, outline: Outline) -> Parts | TypedTable:
+def _table(grid: Grid, outline: Outline) -> Parts | Table:
     source, options = grid.source, grid.source.options
     outline, headers = table_head(grid, outline)
     cells = without_summary(grid, outline, grid.columns(outline.start, len(headers)))
@@ -192,28 +205,29 @@ def _table(grid: Grid, outline: Outline) -> Parts | TypedTable:
         if (outline.header and (header or place == n_rows == 0))
         or tidied(cells[place]).null_count < n_rows
     ]
-    place_of, typist = named_places(headers, places), Typist(grid, outline)
-
-    def typed(header: str) -> Column:
-        if header == options.objects or (not header and options.objects is None):
-            return Column(cells[place_of[header]].to_pandas())
-        return typist.column(header, place_of[header], cells[place_of[header]])
-
+    place_of = named_places(headers, places)
+    source.decide(columns=tuple(place_of))
+    typist, texts = Typist(grid, outline, place_of), _Texts(cells, place_of)
+    if (lines := order_lines.gathered(source, texts, outline.kind)) is not None:
+        return lines.with_columns(typist.all(lines.columns))
     first, *rest = place_of
     matrix = _marks(grid, [cells[place_of[header]] for header in rest])
     if matrix is not None:
         # A cross table can be very wide, and its first columns tell whether it has names.
-        few = {header: typed(header) for header in [first, *rest[:2]]}
+        few = {header: typist.typed(header, texts[header]) for header in [first, *rest[:2]]}
         own = _marks(grid, [cells[places[0]]]) if first else None
         naming = find_names(grid, outline.kind, few, set(rest if own is None else place_of))
         if naming == first:
+            source.decide(kind="cross")
+            source.named_by(first)
             names = _object_names(grid, cells[places[0]]).tolist()
             return Parts(Incidence.from_dense(matrix), names, rest)
         if naming is None and own is not None:
+            source.decide(kind="cross")
             return Parts(
                 Incidence.from_dense(np.hstack([own, matrix])), range(n_rows), [first, *rest]
             )
-    columns = dict(zip(place_of, each(typed, place_of, n_rows), strict=True))
+    columns = typist.all(texts)
     if len(columns) > 1 and all(_holds(column, header) for header, column in columns.items()):
         line = typist.line(places[-1], rest[-1])
         source.note("the header seems to come again, and is read as data. Remove it.", line)
@@ -222,18 +236,17 @@ def _table(grid: Grid, outline: Outline) -> Parts | TypedTable:
     naming = find_names(grid, outline.kind, columns, marks)
     if naming is not None:
         del columns[naming]
-        source.notes[:] = [note for note in source.notes if f"column {naming!r}" not in note]
+        source.named_by(naming)
         index = _object_names(grid, cells[place_of[naming]]).rename(naming or None)
-    odd = {header: column for header, column in columns.items() if header not in marks}
+    odd = {h: column for h, column in columns.items() if h not in marks and h != options.weights}
     if outline.kind == "cross" or (options.scales is None and 2 * len(odd) <= len(columns)):
         _check_marks(grid, outline.kind, odd, lambda h, text: typist.line(place_of[h], text))
-    frame = pd.DataFrame(
-        {h: column.cells for h, column in columns.items()}, range(n_rows), copy=False
-    )
     # Gaps in a column that can say no are missing values, which only a table can show.
-    gaps = not odd and any(c.missing.sum() and _says_no(c) for c in columns.values())
+    gaps = not odd and any(
+        h in marks and c.missing.any() and _says_no(c) for h, c in columns.items()
+    )
     plain = not (odd or gaps) and options.scales is None and options.kind != "table"
-    return TypedTable(frame.set_axis(index), columns, plain)
+    return Table.of(columns, index)._replace(plain=plain)
 
 
 def _says_no(column: Column) -> bool:

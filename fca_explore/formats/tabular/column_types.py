@@ -1,0 +1,326 @@
+"""A column's texts as what they hold: numbers, dates, times, marks, lists or words."""
+
+import re
+from collections.abc import Iterable, Mapping
+
+import numpy as np
+import pandas as pd
+from numpy import ndarray
+
+from fca_explore.core.values import MARKS, are_marks, label, labels, tidy
+from fca_explore.formats.source import ReadOptions, Source, quoted
+from fca_explore.formats.tabular import lists, spelling_variants, vocabulary
+from fca_explore.scaling import spellings
+from fca_explore.scaling.column import Coded, Column
+from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.kinds import scale_name
+from fca_explore.scaling.profile import FEW, MANY
+from fca_explore.scaling.scales import each
+
+SAMPLE = 256
+TEXT = pd.StringDtype("pyarrow")
+_COMPARED = 1_000
+_STAND_INS = 3  # different words, such as ? and unknown, that may stand for any share of numbers
+_KEEPING_WORDS = ("nominal", "contranominal", "context", "ignore")
+_DATE_HEADER = re.compile(
+    r"(?i)date|datum|birth|born|joined|created|since|start|(^|[ _])(day|end|at|on)$"
+)
+_BIRTH_HEADER = re.compile(r"(?i)birth|born|dob|geb")
+_FUTURE_HEADER = re.compile(r"(?i)expir|due|matur|until|end|valid|deadline")
+_COUNTRY_HEADER = re.compile(r"(?i)country|nation|iso|land|region|continent")
+_VERSION_HEADER = re.compile(r"(?i)version|release")
+_SERIALS = (10_000, 55_000)  # the years 1927 to 2050
+
+
+def missing_codes(options: ReadOptions, header: str) -> set[str]:
+    """The texts that ``missing=`` declares for a column."""
+    codes = options.missing.get(header) if isinstance(options.missing, Mapping) else options.missing
+    if isinstance(codes, str) or not isinstance(codes, Iterable):
+        codes = [codes]
+    texts = {tidy(label(code)) for code in codes} - {""}
+    return texts | {f"{text}.0" for text in texts if re.fullmatch(r"-?\d+", text)}
+
+
+def spread(values: pd.Series, codes: ndarray, counts: ndarray) -> Column:
+    """The column whose cells are the ``values`` with these codes."""
+    cells = values.array.take(codes, allow_fill=bool(counts.sum() < len(codes)))
+    series = pd.Series(cells, dtype=object if values.dtype == object else None, copy=False)
+    if values.hasnans or not values.is_unique or series.dtype != values.dtype:
+        return Column(series)
+    return Column(series, Coded(codes, pd.Index(values, tupleize_cols=False), counts))
+
+
+class ColumnTypes:
+    """Types the columns of one table, and notes every cell that it cannot take as it stands."""
+
+    def __init__(self, source: Source) -> None:
+        self.source, self.options = source, source.options
+        self.gap_words: set[str] = set()
+        """The spellings, such as ``NA``, that stand for a missing number somewhere in the table."""
+
+    def typed(self, header: str, column: Column) -> Column:
+        raise NotImplementedError
+
+    def line(self, place: int, text: str) -> int | None:
+        return None
+
+    def usual_sign(self) -> str | None:
+        """The decimal sign for a column that does not show its own."""
+        return "."
+
+    def has_decimal_commas(self) -> bool:
+        return self.options.decimal == ","
+
+    def all(self, columns: Mapping[str, Column]) -> dict[str, Column]:
+        if isinstance(self.options.missing, Mapping):
+            for header in self.options.missing:
+                self.source.check_column(header, self.source.decided["columns"], "missing")
+        n_rows = max((len(column.cells) for column in columns.values()), default=0)
+        typed = each(lambda header: self.typed(header, columns[header]), columns, n_rows)
+        return {h: self._without_gap_words(h, c) for h, c in zip(columns, typed, strict=True)}
+
+    def _choice(self, header: str) -> object:
+        scales = self.options.scales
+        return scales.get(header) if isinstance(scales, Mapping) else scales
+
+    def scale_name(self, header: str) -> str:
+        return scale_name(self._choice(header))
+
+    def keeps_words(self, header: str) -> bool:
+        return self.scale_name(header) in _KEEPING_WORDS
+
+    def _is_verbatim(self, header: str) -> bool:
+        """Whether the user asked for an attribute for each value as it stands."""
+        return self.keeps_words(header) and getattr(self._choice(header), "is_set", True)
+
+    # Missing values
+
+    def blanked(self, header: str, column: Column) -> Column:
+        """A column that has its type, without the values that ``missing=`` declares."""
+        if not (codes := missing_codes(self.options, header)):
+            return column
+        cells = self._masked(header, column, codes)
+        return column if cells is None else Column(cells.infer_objects())
+
+    def _masked(self, header: str, column: Column, codes: set[str]) -> pd.Series | None:
+        which, values, counts = column.coded
+        gone = np.array([*(text in codes for text in labels(values)), False])
+        if not counts[gone[:-1]].any():
+            return None
+        self.source.note_missing(header, labels(values[gone[:-1]]))
+        cells = column.cells
+        if isinstance(cells.dtype, pd.CategoricalDtype):
+            return cells.cat.remove_categories(values[gone[:-1]].tolist())
+        return cells.mask(gone[which])
+
+    def gaps_among(self, header: str, texts: Iterable[object]) -> set[str]:
+        """Those of a column's words that the table uses for missing numbers."""
+        if not self.gap_words or self._is_verbatim(header):
+            return set()
+        words = {text for text in texts if isinstance(text, str) and text}
+        are_countries = _COUNTRY_HEADER.search(header) and all(len(w) == 2 for w in words)
+        return set() if are_countries else words & self.gap_words
+
+    def _without_gap_words(self, header: str, column: Column) -> Column:
+        if column.cells.dtype.kind != "O" or not self.gap_words:
+            return column
+        gaps = self.gaps_among(header, column.coded.values.tolist())
+        cells = self._masked(header, column, gaps) if gaps else None
+        return column if cells is None else Column(cells)
+
+    # Types
+
+    def values(
+        self, header: str, place: int, texts: list[str], counts: ndarray
+    ) -> pd.Series | None:
+        """The value of each of a column's distinct, tidy texts, or None if all stay the same."""
+        codes = missing_codes(self.options, header)
+        kept = ["" if text in codes else text for text in texts] if codes else texts
+        if kept != texts:
+            self.source.note_missing(header, codes.intersection(texts))
+        try:
+            typed = self._lists(header, kept, counts)
+            if typed is None:
+                typed = self._typed(header, place, kept, counts)
+        except spellings.Ambiguous as doubt:
+            value, advice, option = doubt.args
+            message = f"{quoted(value)} in the column {header!r} {advice}"
+            raise self.source.error(message, self.line(place, value), option) from None
+        if typed is not None:
+            return self.blanked(header, Column(typed)).cells if codes else typed
+        words = self._words(header, place, kept, counts)
+        return None if words == texts else pd.Series([word or None for word in words], dtype="str")
+
+    def _lists(self, header: str, texts: list[str], counts: ndarray) -> pd.Series | None:
+        choice = self._choice(header)
+        is_fixed = isinstance(choice, ColumnScale) and choice.by == "items" and not choice.is_set
+        if not (is_fixed or self.scale_name(header) == "auto") or len(texts) > 100 * _COMPARED:
+            return None
+        sample = "".join(texts[:: len(texts) // _COMPARED + 1])
+        if "," not in sample or (is_fixed and (";" in sample or "|" in sample)):
+            return None
+        texts = ["" if text == "NA" else text for text in texts]
+        announced = is_fixed or vocabulary.allows_several(header)
+        if announced or re.search(r"[^\W\d]", sample):
+            found = lists.option_lists(texts, announced)
+        else:
+            found = lists.code_lists(texts, self.has_decimal_commas())
+        if found is None or (
+            not announced and len({p for c in found for p in c}) > max(MANY, counts.sum() / 4)
+        ):
+            return None
+        self.source.record(
+            f"the cells of the column {header!r} list options between commas. For whole cells pass "
+            f"scales={{{header!r}: 'nominal'}}, and for numbers decimal=','."
+        )
+        return pd.Series([cell or None for cell in found], dtype=object)
+
+    def _words(self, header: str, place: int, texts: list[str], counts: ndarray) -> list[str]:
+        if (len(texts) > _COMPARED and 2 * len(texts) > counts.sum()) or are_marks(texts):
+            return texts
+        known = [
+            level for level in getattr(self._choice(header), "levels", ()) if type(level) is str
+        ]
+        usual = spelling_variants.usual_spellings(texts, counts, known)
+        if usual and not self._is_verbatim(header):
+            rare, common = next(iter(usual.items()))
+            self.source.record(
+                f"in the column {header!r}, words that differ only in case are one value, as "
+                f"{quoted(rare)} and {quoted(common)}. scales={{{header!r}: 'nominal'}} parts them."
+            )
+            texts = [usual.get(text, text) for text in texts]
+        if len(texts) <= _COMPARED and (pair := spelling_variants.lookalikes(texts)):
+            what, line = f"values of the column {header!r}", self.line(place, pair[1])
+            spelling_variants.note_lookalikes(self.source, pair, what, line)
+        return texts
+
+    def _typed(
+        self, header: str, place: int, texts: list[str], counts: ndarray
+    ) -> pd.Series | None:
+        sample = texts[:: len(texts) // SAMPLE + 1]
+        shown = [text for text in sample if text and text.casefold() not in spellings.NOT_AVAILABLE]
+        may_parse = 2 * sum(map(spellings.may_be_measured, shown)) >= len(shown)
+        if self.scale_name(header) == "multi-valued" or not (may_parse or are_marks(shown)):
+            return None
+        folded = [text.casefold() for text in texts]
+        absent = np.array([not t or t in spellings.NOT_AVAILABLE for t in folded], np.bool_)
+        words = {text for text, gone in zip(folded, absent, strict=True) if not gone}
+        if not words:
+            return None
+        if words <= {"true", "false"}:
+            marks = pd.Series([text == "true" for text in folded])
+            return marks.astype("boolean").mask(absent) if absent.any() else marks
+        if words - {"0", "1"} and are_marks(words) and any(MARKS[word] for word in words):
+            gone = [text not in MARKS for text in folded]
+            return pd.Series(texts).mask(pd.Series(gone)) if not are_marks(texts) else None
+        if not may_parse:
+            return None
+        if all(re.fullmatch(r"0|-?[1-9][0-9]{0,2}", text) for text in texts):
+            return pd.Series([int(text) for text in texts])  # common, and much quicker
+        series = pd.Series(texts, dtype=TEXT)
+        found = self._measured(header, series, counts, absent)
+        if found is None or self._stays_text(header, series, found, absent):
+            return None
+        if found.dtype.kind in "if":
+            self.gap_words |= {text for text in series[absent] if any(map(str.isalpha, text))}
+            self._note_serials(header, found.dropna())
+        strays = found.isna().to_numpy() & ~absent
+        if strays.any():
+            stray = series[strays].iloc[0]
+            what = {"M": "date", "m": "time"}.get(found.dtype.kind, "number")
+            tell = self.source.record if set(series[strays]) == {"?"} else self.source.note
+            tell(
+                f"{quoted(stray)} in the column {header!r} is not a {what}. It counts as missing, "
+                f"as do all such cells ({counts[strays].sum():,}). To keep them as values pass "
+                f"scales={{{header!r}: 'nominal'}}.",
+                self.line(place, stray),
+            )
+        return found
+
+    def _measured(
+        self, header: str, texts: pd.Series, counts: ndarray, absent: ndarray
+    ) -> pd.Series | None:
+        """The texts as numbers, dates or times, if most are, or all but a few stand-ins."""
+
+        def fits(found: pd.Series) -> bool:
+            read = found.notna().to_numpy()
+            n_strays = np.count_nonzero(~read & ~absent)
+            are_stand_ins = n_strays <= _STAND_INS and read.sum() > FEW
+            return bool(are_stand_ins or counts[read].sum() >= 0.75 * counts[~absent].sum())
+
+        if fits(found := spellings.numbers(texts, self.options.decimal, self.usual_sign)):
+            return found
+        if fits(found := spellings.dates(texts, self.options.dayfirst, _last_year(header))):
+            if texts[found.notna()].str.fullmatch(r"\d\d?\D\w+\D\d\d( .*)?").any():
+                years = f"{found.min().year} to {found.max().year}"
+                self.source.record(
+                    f"the two-digit years in the column {header!r} are read as {years}."
+                )
+            return found
+        if fits(found := spellings.times(texts)):
+            return found
+        bare, unit = spellings.without_unit(texts)
+        if not unit or self.keeps_words(header):
+            return None
+        found = spellings.numbers(bare, self.options.decimal, self.usual_sign)
+        if not fits(found) or (_are_few_and_whole(found) and self.scale_name(header) == "auto"):
+            return None
+        self.source.record(f"the column {header!r} is read as numbers, without the unit {unit!r}.")
+        return found
+
+    def _stays_text(self, header: str, texts: pd.Series, found: pd.Series, absent: ndarray) -> bool:
+        """Whether what parses as numbers is rather codes, versions, or a few grades among words."""
+        strays = texts[found.isna().to_numpy() & ~absent]
+        if len(strays) and self.keeps_words(header):
+            return True
+        if found.dtype.kind not in "if":
+            return False
+        if len(strays) and (
+            _are_few_and_whole(found) or strays.str.fullmatch(r"0\d+|\d{16,}").any()
+        ):
+            return True
+        if (
+            self.scale_name(header) not in ("auto", *_KEEPING_WORDS)
+            or header == self.options.weights
+        ):
+            return False
+        codes = strays[strays.str.fullmatch(r"[A-Za-z]+[-_/]?\d[\w-]*|\d{3,}[-_/]?[A-Za-z][\w-]*")]
+        if not (len(codes) and (found.dropna() % 1 == 0).all()):
+            codes = _versions(header, texts[~absent]) if self.options.decimal is None else codes[:0]
+        if len(codes):
+            self.source.record(
+                f"the column {header!r} is text, for codes such as {quoted(codes.iloc[0])}. "
+                f"For numbers pass scales={{{header!r}: 'bins'}}."
+            )
+        return bool(len(codes))
+
+    def _note_serials(self, header: str, numbers: pd.Series) -> None:
+        if _DATE_HEADER.search(header) and numbers.between(*_SERIALS).all():
+            self.source.note(
+                f"the column {header!r} is read as numbers, but they may be a spreadsheet's "
+                "serial numbers for dates. If so, format them as dates, and save again."
+            )
+
+
+def _are_few_and_whole(numbers: pd.Series) -> bool:
+    taken = numbers.dropna()
+    return len(taken) <= FEW and bool((taken % 1 == 0).all())
+
+
+def _versions(header: str, texts: pd.Series) -> pd.Series:
+    """Those such as 3.10, where they are not 3.1."""
+    if len(texts) > _COMPARED or not texts.str.fullmatch(r"\d+(\.(0|[1-9]\d?))?").all():
+        return texts[:0]
+    tens = texts[texts.str.fullmatch(r"\d+\.[1-9]0")]
+    if _VERSION_HEADER.search(header):
+        return tens
+    # Prices typed as 1.5 and 1.50 have other tens than the first.
+    are_versions = tens.str.fullmatch(r".*\.[12]0").all() and tens.str[:-1].isin(texts).any()
+    return tens if are_versions else texts[:0]
+
+
+def _last_year(header: str) -> int:
+    """The latest year that two digits stand for."""
+    if _FUTURE_HEADER.search(header):
+        return spellings.LAST_YEAR
+    return pd.Timestamp.now().year + (0 if _BIRTH_HEADER.search(header) else 10)

@@ -1,0 +1,65 @@
+"""The last step: from a typed table to its context, with a note on every column left unscaled."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from fca_explore.core.names import Attributes
+from fca_explore.core.wording import listed
+from fca_explore.formats.source import Source
+from fca_explore.formats.tabular import order_lines, surveys, weights
+from fca_explore.formats.tabular.table import Table
+from fca_explore.scaling import contexts
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.scales import Scales
+
+
+def _with_items(source: Source, table: Table) -> ContextData:
+    """The items are the attributes. The columns get some only on request."""
+    assert table.items
+    incidence, _, items = table.items
+    scales, names = source.options.scales, contexts.object_names(table.frame)
+    context = ContextData(incidence, names, Attributes(items))
+    if not table.columns and scales is None:
+        return context
+    unscaled = contexts.scaled(table.frame, table.columns, Scales([])).scales
+    context = replace(context, table=table.frame, scales=unscaled)
+    return context if scales is None else contexts.rescaled(context, scales)
+
+
+def note_unscaled(
+    source: Source, scales: Scales, reasons: Mapping[str, str], otherwise: str
+) -> None:
+    """Name the columns without attributes, by their reasons."""
+    chosen = contexts.by_column(source.options.scales, scales)
+    groups: dict[str, list[str]] = {}
+    for header, scale in scales.items():
+        if not scale.attributes:
+            reason = otherwise if scale.name == "ignore" else "without values"
+            is_chosen = chosen.get(header, "auto") != "auto"
+            groups.setdefault("as asked" if is_chosen else reasons.get(header, reason), []).append(
+                header
+            )
+    for reason, headers in groups.items():
+        source.record(
+            f"no attributes for {listed(map(repr, headers))} ({reason}). Conditions can name "
+            "them, and scales= gives them some."
+        )
+
+
+def context(source: Source, table: Table) -> ContextData:
+    source.decide(columns=source.decided.get("columns", tuple(table.columns)))
+    table, found = weights.taken(source, table)
+    table = order_lines.counted(source, table)
+    if table.items:
+        data, texts, otherwise = _with_items(source, table), [], "one value for each object"
+    else:
+        if not table.plain:
+            table = surveys.with_questions(source, table)
+        texts, otherwise = surveys.free_texts(table.columns), "names or free text"
+        data = contexts.scaled(table.frame, table.columns, source.options.scales, texts)
+    if data.scales:
+        note_unscaled(source, data.scales, dict.fromkeys(texts, "answers in own words"), otherwise)
+    if table.plain and not table.items:
+        source.decide(kind="cross")
+        data = ContextData(data.incidence, data.objects, Attributes(data.attributes.all))
+    return replace(data, weights=found)

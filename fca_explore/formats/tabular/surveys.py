@@ -1,0 +1,114 @@
+"""Questions that a survey's export spreads over several columns."""
+
+import re
+from collections.abc import Collection, Iterator, Mapping
+from itertools import groupby
+
+import numpy as np
+import pandas as pd
+
+from fca_explore.core.values import MARKS, label
+from fca_explore.core.wording import listed
+from fca_explore.formats.source import Source
+from fca_explore.formats.tabular import vocabulary
+from fca_explore.formats.tabular.table import Table
+from fca_explore.scaling.column import Coded, Column
+from fca_explore.scaling.profile import Profile
+from fca_explore.scaling.scales import Scales
+
+_FREE_TEXT = re.compile(
+    r"(?i).*(\bother\b.*\b(specify|describe|explain)\W*|\bother\b.* - text|\d_text|\[other\])"
+    r"( \(\d+\)|\.\d+)?"
+)
+_SPLITS = [
+    re.compile(r"(.+[?.:)]) - (.+)", re.DOTALL),
+    re.compile(r"(.+?) - (.+)", re.DOTALL),
+    re.compile(r"(.+?) ?\[(.+)\]"),
+    re.compile(r"(.+?) \(choice=(.+)\)"),
+    re.compile(r"(.*\d)_+(\d+)"),
+]
+_TICKS = MARKS | {"checked": True, "selected": True, "unchecked": False, "not selected": False}
+
+
+def _split(header: str, values: tuple[str, ...]) -> tuple[str, str]:
+    """The question and the option in a header."""
+    if len(values) == 1 and header.endswith(f" - {values[0]}"):
+        return header.removesuffix(f" - {values[0]}"), values[0]
+    found = next(filter(None, (split.fullmatch(header) for split in _SPLITS)), None)
+    return (found[1], found[2]) if found else ("", header)
+
+
+def _few_values(header: str, column: Column) -> tuple[str, ...] | None:
+    return Profile(header, column.counts).labels if len(column.counts) <= 3 else None
+
+
+def _option(header: str, column: Column) -> tuple[str, str, bool] | None:
+    """The question and option that a column ticks, and whether it shows that beyond doubt."""
+    may_be = column.cells.dtype.kind == "O" or " - " in header or vocabulary.allows_several(header)
+    if not may_be or (values := _few_values(header, column)) is None:
+        return None
+    question, option = _split(header, values)
+    if all(value.casefold() in _TICKS for value in values) and values != (option,):
+        is_sure = bool(values) and vocabulary.allows_several(question)
+        return (question, option, is_sure) if question and (is_sure or not values) else None
+    if len(values) == 1 and (values[0] == option or (option.isdigit() and column.missing.any())):
+        return question, values[0], True
+    return None
+
+
+def _ticked(column: Column) -> np.ndarray:
+    codes, values, _ = column.coded
+    ticks = [bool(text) and _TICKS.get(text.casefold(), True) for text in map(label, values)]
+    return np.array([*ticks, False])[codes]
+
+
+def _merged(options: list[str], columns: list[Column]) -> Column:
+    """A tuple of options for each row; missing where nothing is ticked."""
+    patterns, codes = np.unique(
+        np.column_stack([*map(_ticked, columns)]), return_inverse=True, axis=0
+    )
+    names = np.array(options, object)
+    values = np.fromiter((tuple(names[row]) or None for row in patterns), object, len(patterns))
+    coded = Coded(codes, pd.Index(values, dtype=object, tupleize_cols=False), np.bincount(codes))
+    return Column(pd.Series(values[codes], dtype=object), coded)
+
+
+def free_texts(columns: Mapping[str, Column]) -> list[str]:
+    """The columns for "Other (please specify)", whose answers are no categories."""
+    return [h for h in columns if _FREE_TEXT.fullmatch(h) and _option(h, columns[h]) is None]
+
+
+def questions(
+    columns: Mapping[str, Column], scales: object
+) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each "select all that apply" question, with the option that each of its columns ticks."""
+    if scales is not None and not isinstance(scales, Mapping):
+        return
+    apart: Collection[str] = scales or ()
+    found = ((h, _option(h, column)) for h, column in columns.items() if h not in apart)
+    ticking = sorted(((o[0], h, o[1], o[2]) for h, o in found if o), key=lambda tick: tick[0])
+    for question, group in groupby(ticking, lambda tick: tick[0]):
+        ticks = list(group)
+        is_known = isinstance(scales, Scales) and question in scales
+        is_sure = any(sure for *_, sure in ticks) and (len(ticks) > 1 or not question)
+        if (is_sure or is_known) and question not in columns:
+            yield question, {header: option for _, header, option, _ in ticks}
+
+
+def with_questions(source: Source, table: Table) -> Table:
+    """Each "select all that apply" question as one column, in the place of its first."""
+    replaced: dict[str, dict[str, Column]] = {}
+    for question, options in questions(table.columns, source.options.scales):
+        columns = [table.columns[header] for header in options]
+        if question:
+            first, *others = options
+            replaced[first] = {question: _merged(list(options.values()), columns)}
+            replaced |= {header: {} for header in others}
+            what = f"the columns for {listed(map(repr, options.values()))} are one, {question!r}"
+        else:
+            for header, column in zip(options, columns, strict=True):
+                replaced[header] = {header: Column(pd.Series(_ticked(column)))}
+            what = f"the columns {listed(map(repr, options))} hold their own names, as ticks"
+        source.record(f"{what}. A column that scales= names stays as it is.")
+    parts = (replaced.get(header, {header: column}) for header, column in table.columns.items())
+    return table.with_columns({header: column for part in parts for header, column in part.items()})

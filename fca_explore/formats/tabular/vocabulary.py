@@ -1,0 +1,55 @@
+"""What headers say of their columns."""
+
+import re
+
+_NUMBER = r"( ?(id|no|nr|num|number|nummer|code|key|ref))?"
+_ITEM = r"(attribute?|property|item|product|produkt|article|artikel|tag|merkmal)s?"
+_ORDER = re.compile(
+    r"(sales )?(order|invoice|transaction|trans|txn|tid|basket|cart|receipt|bill|bestell(ung)?"
+    rf"|rechnungs?|bon|objec?k?t){_NUMBER}"
+)
+_OWNER = re.compile(rf"(member|customer|client|user|session|visit|kunden?){_NUMBER}")
+# The best column of items comes first: names read better than codes.
+_ITEMS = [
+    re.compile(rf"(line ?)?{_ITEM}( ?(name|title|description|desc|bezeichnung))?"),
+    re.compile("description|bezeichnung"),
+    re.compile(rf"({_ITEM}|sku|stock ?code){_NUMBER}"),
+]
+_WEIGHT = re.compile(
+    r"((survey|sampl\w+|final|person|case|design|post) ?)?(weights?|wgt|wght|wt|gewichtung)"
+    r"|fnlwgt|freq(uency)?|counts?|n|anzahl"
+)
+_CODE = re.compile(r"(.* )?(zip|plz|postcode|zipcode|code|phone|id|no|nr|number|sku|isbn|ean)")
+_ALL_THAT_APPLY = re.compile(r"(?i)all that apply|(select|check|tick|choose) all|mehrfach")
+
+
+def _words(header: str) -> str:
+    """``InvoiceNo`` and ``invoice_no.`` as ``invoice no``."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", header))).casefold()
+
+
+def names_orders(header: str) -> bool:
+    return bool(_ORDER.fullmatch(_words(header)))
+
+
+def names_owners(header: str) -> bool:
+    """Whether it names customers or the like, whose rows may be order lines or anything else."""
+    return bool(_OWNER.fullmatch(_words(header)))
+
+
+def item_rank(header: str) -> int:
+    """0 unless the header names items; the higher, the better they read."""
+    words = _words(header)
+    return next((len(_ITEMS) - i for i, item in enumerate(_ITEMS) if item.fullmatch(words)), 0)
+
+
+def names_weights(header: str) -> bool:
+    return bool(_WEIGHT.fullmatch(_words(header)))
+
+
+def names_codes(header: str) -> bool:
+    return bool(_CODE.fullmatch(_words(header)))
+
+
+def allows_several(question: str) -> bool:
+    return bool(_ALL_THAT_APPLY.search(question))
