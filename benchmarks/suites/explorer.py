@@ -2,8 +2,9 @@
 
 The clock starts when the page gets the key or click, and stops after the first frame that holds
 the new picture, so it covers the kernel, mining, layout, both messages and painting. The support
-slider goes by arrow keys from 80 % to 34 % and back. Browser, server and kernel
-share the machine's cores, and Chromium paints without a GPU.
+slider goes by arrow keys from 80 % to 34 % and back, and the findings slider from ten to one, to
+the last and back, with a target and without. Browser, server and kernel share the machine's cores,
+and Chromium paints without a GPU.
 """
 
 import sys
@@ -50,6 +51,15 @@ def _rows(name: str, measured: list[tuple[int, float]]) -> Iterator[list[Any]]:
             yield [name, f"{least} to {most}", len(times), ms(median(times)), ms(max(times))]
 
 
+def _slide_findings(notebook: Any) -> list[tuple[int, float]]:
+    handle = notebook.page.locator(".fca-k .noUi-handle")
+    first, last = notebook.evaluate("(len(ex.findings), ex._sliders.number.max)")
+    keys = (
+        ["ArrowLeft"] * (first - 1) + ["ArrowRight"] * (last - 1) + ["ArrowLeft"] * (last - first)
+    )
+    return [repaint(notebook.page, partial(handle.press, key)) for key in keys]
+
+
 def _measure(notebook: Any) -> Iterator[list[Any]]:
     page = notebook.page
     handle, sweep = page.locator(".fca-minsupp .noUi-handle"), []
@@ -73,6 +83,12 @@ def _measure(notebook: Any) -> Iterator[list[Any]]:
             box.fill(f"habitat {sign} '{habitat}'")
             typed.append(repaint(page, partial(box.press, "Enter"), 800))
     yield from _rows("condition", typed)
+
+    page.get_by_role("button", name="Select", exact=True).click()
+    for name, target in ("findings slider", "class"), ("overview slider", None):
+        traits = {"where": "", "minsupp": None, "target": target, "k": 10, "view": "findings"}
+        notebook.evaluate(f"[setattr(ex, *trait) for trait in {traits}.items()]")
+        yield from _rows(name, _slide_findings(notebook))
 
 
 def run(files: list[Path]) -> None:

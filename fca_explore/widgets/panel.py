@@ -49,8 +49,9 @@ class Canvas(Messenger):
     """Shows a ``Diagram``, in which nodes glide, appear and fade.
 
     Its actions are ``choose(key or None)``, ``open(key)`` on a double click or Enter,
-    ``choose_arrow(upper, lower)``, ``move(key, x, y)``, and ``settled()`` once the picture has
-    rested. Nodes can be dragged only if there is a handler for ``move``.
+    ``pick(key)`` on a click with Shift or on Space, ``choose_arrow(upper, lower)``,
+    ``move(key, x, y)``, and ``settled()`` once the picture has rested.
+    Nodes can be dragged only if there is a handler for ``move``.
     """
 
     _esm = Diagram.script() + "".join(map(asset, ("messenger.js", "glide.js", "canvas.js")))
@@ -59,6 +60,8 @@ class Canvas(Messenger):
     """For a node that only one of the last two pictures has, the node that stands for it."""
     chosen = traitlets.List(traitlets.Unicode()).tag(sync=True)
     """The keys of the nodes to ring."""
+    picked = traitlets.List(traitlets.Unicode()).tag(sync=True)
+    """The keys of the nodes that are picked, several at a time."""
     chosen_arrow = traitlets.List(traitlets.Unicode()).tag(sync=True)
     movable = traitlets.Bool().tag(sync=True)
     serial = traitlets.Int().tag(sync=True)
@@ -73,6 +76,6 @@ class Canvas(Messenger):
         if diagram is not self.diagram:
             with self.hold_sync():
                 self.heirs = heirs or {}
-                self.svg = note(words) if words else diagram.to_svg()
+                self.svg = note(words) if words else diagram.to_svg(extents=True)
                 self.serial += 1
             self.diagram = diagram

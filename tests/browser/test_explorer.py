@@ -96,8 +96,8 @@ def test_tick_select_zoom_and_undo(notebook):
     expect(nodes(notebook)).to_have_count(32)
 
     node(notebook, "gill spacing: close").click()
-    expect(page.locator(".fca-details")).to_contain_text("6,824 objects, 81.08%")
-    expect(page.locator(".fca-details tbody tr")).to_have_count(30)
+    expect(page.locator(".fca-details")).to_contain_text("6,824 objects, 81%")
+    expect(page.locator(".fca-details .fca-rows tbody tr")).to_have_count(30)
     press(notebook, "Zoom in on these objects")
     expect(page.locator(".fca-status")).to_contain_text("6,824 objects")
     press(notebook, "Undo")
@@ -156,6 +156,73 @@ def test_the_saved_notebook_holds_the_last_picture(notebook):
     type_support(notebook, 70)
     expect(still).not_to_have_attribute("src", before)
     expect(still).to_be_hidden()
+
+
+@pytest.fixture(scope="module")
+def _titanic(lab):
+    with lab.run("ex = fca.explore('titanic'); ex", size=(1366, 768)) as notebook:
+        yield notebook
+
+
+@pytest.fixture
+def explained(_titanic):
+    """A new explorer, whose target was typed into the Explain box."""
+    _titanic.command("notebook:clear-all-cell-outputs")
+    _titanic.run_all()
+    box = _titanic.page.get_by_label("Explain", exact=True)
+    box.press_sequentially("Survived")
+    box.press("Enter")
+    expect(_titanic.page.locator(".fca-status")).to_contain_text("findings for Survived")
+    return _titanic
+
+
+def test_the_explain_box(explained):
+    page = explained.page
+    box = page.get_by_label("Explain", exact=True)
+    expect(nodes(explained)).to_have_count(explained.evaluate("len(ex.findings)") + 1)
+    expect(page.locator(".fca-minconf")).to_be_hidden()
+    expect(page.locator(".fca-target option[value='Pclass']")).to_have_count(1)
+    box.fill("Fair")
+    box.press("Enter")
+    expect(page.locator(".fca-target-hint")).to_contain_text("Did you mean 'Fare'")
+    box.fill("Age < 18")
+    box.press("Enter")
+    expect(page.locator(".fca-status")).to_contain_text("for Age < 18")
+    press(explained, "Undo")
+    expect(box).to_have_value("Survived")
+    for _ in range(2):
+        page.locator(".fca-stage").press("ArrowDown")
+        expect(page.locator(".fca-concept.fca-chosen")).to_have_count(1)
+    expect(page.locator(".fca-details")).to_contain_text("The first 30 rows")
+
+
+def test_the_findings_slider(explained):
+    def places():
+        return nodes(explained).evaluate_all("all => all.map(n => `${n.dataset.x} ${n.dataset.y}`)")
+
+    most = explained.evaluate("len(ex.findings)")
+    expect(nodes(explained)).to_have_count(most + 1)
+    before, handle = set(places()), explained.page.locator(".fca-k .noUi-handle")
+    for step, k in ("Left", most - 1), ("Left", most - 2), ("Right", most - 1), ("Right", most):
+        handle.press(f"Arrow{step}")
+        expect(nodes(explained)).to_have_count(k + 1)
+        assert set(places()) <= before
+
+
+def test_show_as_lattice(explained):
+    page, keys = explained.page, explained.evaluate("ex.diagram.keys")
+    size = explained.evaluate("len(ex.findings.lattice())")
+    press(explained, "Show as lattice")
+    expect(nodes(explained)).to_have_count(size)
+    expect(page.locator(".fca-stage")).to_contain_text("38% overall")
+    press(explained, "← Back to the findings")
+    expect(nodes(explained)).to_have_count(len(keys))
+    for key in keys[1:3]:
+        page.locator(f".fca-canvas .fca-concept[data-key='{key}']").click(modifiers=["Shift"])
+    press(explained, "only the 2 picked")
+    expect(nodes(explained)).to_have_count(explained.evaluate("len(ex.findings.lattice([0, 1]))"))
+    page.locator(".fca-stage").press("Control+z")
+    expect(page.locator(".fca-status")).to_contain_text("findings for Survived")
 
 
 def test_two_explorers_leave_each_other_alone(lab):

@@ -34,7 +34,7 @@ def test_lattice_and_diagram_follow_the_traits(ex):
             size,
             arrows,
         )
-        assert ex._canvas.svg == ex.diagram.to_svg()
+        assert ex._canvas.svg == ex.diagram.to_svg(extents=True)
     ex.minconf = None
     assert 'class="fca-arrow"' not in ex._canvas.svg
 
@@ -118,7 +118,7 @@ def test_a_typed_support_is_exact():
 
 def test_empty_states_are_explained(ex):
     ex.where = "habitat == 'moon'"
-    assert remark(ex._state) == "No object is selected."
+    assert remark(ex._state) == "No object is selected. habitat is never 'moon'."
     ex.where, ex.attributes = "", []
     assert "no attribute" in remark(ex._state)
     assert "reaches 33%" in remark(fca.explore(named(np.eye(3)), 0.6)._state)
@@ -140,7 +140,7 @@ def test_choose_zoom_undo_and_redo(ex, mushroom):
     concept = ex.lattice.concept("gill spacing: close")
     ex._canvas.act("choose", ex.diagram.keys[concept.index])
     assert (ex.concept, len(ex.rows)) == (concept, 6824)
-    assert "6,824 objects, 81.08%" in tab(ex, "Concept").content.html
+    assert "6,824 objects, 81%" in tab(ex, "Concept").content.html
     tab(ex, "Concept").content.act("zoom")
     assert (ex.having, ex.lattice.n_objects) == (("gill spacing: close",), 6824)
     assert ex.lattice == afresh(mushroom, ex)

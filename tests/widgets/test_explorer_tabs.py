@@ -57,29 +57,6 @@ def test_value_pickers(ex):
     assert ex.having == ()
 
 
-def test_rules_are_linked_with_arrows(ex):
-    rules, keys = tab(ex, "Rules"), ex.diagram.keys
-    assert len(rules._listed) == 19 + len(ex.lattice.canonical_basis())
-    arrow = [keys[0], keys[ex.lattice.concept("veil color: white").index]]
-    ex._canvas.act("choose_arrow", *arrow)
-    assert ex.rule.conclusion == ("veil color: white",)
-    assert "200 exceptions" in rules.widget.html
-    place = rules._listed.index(ex.rule)
-    ex._canvas.act("choose", None)
-    rules.widget.act("rule", str(place))
-    assert ex._canvas.chosen_arrow == arrow
-    rules.widget.act("sort", "lift")
-    assert [r.lift for r in rules._listed] == sorted((r.lift for r in rules._listed), reverse=True)
-
-
-def test_implications_with_support_0_are_hidden_until_asked():
-    ex = fca.explore(named(np.eye(3)))
-    rules = tab(ex, "Rules")
-    assert rules._listed == []
-    rules.widget.act("include", "empty", True)
-    assert len(rules._listed) == 3
-
-
 def test_search(ex):
     concept = tab(ex, "Concept")
     concept.content.act("attribute", "ring number: one")
@@ -115,15 +92,6 @@ def test_names_stay_text():
         part = tab(ex, title)
         shown = [v.html for v in vars(part).values() if hasattr(v, "html")]
         assert "<img" not in "".join([*shown, ex._breadcrumb.widget.html, ex._canvas.svg])
-
-
-def test_the_rule_table_goes_below_the_drawn_top(ex):
-    rules = tab(ex, "Rules")
-    ex.minsupp = 0.2
-    expected = len(ex.lattice.luxenburger_basis(0.95)) + len(ex.lattice.canonical_basis())
-    assert f"{expected:,} rules," in rules.widget.html
-    ex.minsupp = 0
-    assert "rules of the top" in rules.widget.html
 
 
 def test_the_words_match_the_picture(ex):

@@ -1,26 +1,23 @@
 """The bars around the diagram: how it was reached, what it shows in words, and the views."""
 
-import re
 from collections.abc import Iterator
-from difflib import get_close_matches
-from itertools import islice
 
 import ipywidgets as widgets
 from markupsafe import Markup
 
+from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
+from fca_explore.api.lattice import Lattice
 from fca_explore.core.markup import join
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.settings import Settings
+from fca_explore.widgets.explorer.settings import FINDINGS, Settings
 from fca_explore.widgets.explorer.sliders import share
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS
 from fca_explore.widgets.markup import aside, button, tag, toggle
 from fca_explore.widgets.panel import Panel
-
-_SUGGEST_AMONG = 5000
 
 
 class Breadcrumb(Part):
@@ -31,17 +28,21 @@ class Breadcrumb(Part):
             "fca-row fca-grow fca-crumbs",
             undo=lambda: self.state.travel(-1),
             redo=lambda: self.state.travel(1),
-            all_data=lambda: self.state.change(where="", having=(), attributes=None),
+            all_data=self._all_data,
+            back=lambda: self.state.change(view=FINDINGS),
             drop_where=lambda: self.state.change(where=""),
             drop_having=lambda i: self._drop(self.state.settings.having[int(i) :][:1]),
             drop_projection=lambda: self.state.change(attributes=None),
         )
 
+    def _all_data(self) -> None:
+        back = {"view": FINDINGS} if self.state.settings.back else {}
+        self.state.change(None, where="", having=(), attributes=None, **back)
+
     def _drop(self, names: tuple[str, ...]) -> None:
         self.state.change(having=[n for n in self.state.settings.having if n not in names])
 
-    def _steps(self) -> Iterator[tuple[str, str, int | None]]:
-        settings = self.state.settings
+    def _steps(self, settings: Settings) -> Iterator[tuple[str, str, int | None]]:
         if settings.where:
             yield settings.where, "drop_where", None
         for i, name in enumerate(settings.having):
@@ -51,48 +52,68 @@ class Breadcrumb(Part):
             yield kept, "drop_projection", None
 
     def show(self) -> None:
-        history, steps = self.state.history, list(self._steps())
+        history, settings = self.state.history, self.state.settings
         crumbs: list[Markup] = []
-        for text, action, value in steps:
+        if settings.back:
+            for text, _, _ in self._steps(settings.back):
+                crumbs += [aside("›"), aside(text)]
+            crumbs += [aside("›"), button("← Back to the findings", "back", aria_pressed="true")]
+        for text, action, value in self._steps(settings):
             crumb = button(f"× {text}", action, value, title=f"Remove: {text}", aria_pressed="true")
             crumbs += [aside("›"), crumb]
         self.widget.html = join(
             button("↶", "undo", title="Undo", aria_label="Undo", disabled=not history.peek(-1)),
             button("↷", "redo", title="Redo", aria_label="Redo", disabled=not history.peek(1)),
-            button("All data", "all_data", class_="fca-link" if steps else "fca-plain"),
+            button("All data", "all_data", class_="fca-link" if crumbs else "fca-plain"),
             crumbs,
         )
 
 
 def summary(state: ExplorerState) -> str:
     picture = state.picture
+    if picture.findings is not None:
+        return f"{picture.findings.summary}."
     size = len(picture.lattice) if picture.lattice is not None else state.lattices.limit
     more = "More than " if picture.lattice is None else ""
     return f"{more}{plural(size, 'concept')} of {plural(picture.drawn.n_objects, 'object')}."
 
 
-def _no_objects(settings: Settings) -> str:
-    if not settings.restriction.selects:
-        return "The data have no rows."
-    values = [name.partition(": ")[2] for name in islice(settings.data.attributes, _SUGGEST_AMONG)]
-    for _, typed in re.findall(r"""(['"])(.+?)\1""", settings.where):
-        if typed not in values and (near := get_close_matches(typed, values, n=1, cutoff=0.75)):
-            return f"No object is selected. Did you mean {near[0]!r}?"
-    return "No object is selected."
+def _selection_notes(state: ExplorerState) -> list[str]:
+    """How many rows the condition could not decide, and the values that it asked for in vain."""
+    settings = state.settings.source
+    if not settings.where:
+        return []
+    selected = state.lattices_of(settings.data).data(settings.restriction.selection)
+    earlier = getattr(settings.data, "notes", ())
+    return [text for text in getattr(selected, "notes", ()) if text not in earlier]
 
 
 def remark(state: ExplorerState) -> str:
     """Why the picture may not be what the user expects."""
+    if state.picture.drawn.n_objects:
+        said = [*_selection_notes(state), _about_picture(state), _about_target(state.settings)]
+    elif state.settings.restriction.selects:
+        said = ["No object is selected.", *_selection_notes(state)]
+    else:
+        said = ["The data have no rows."]
+    return " ".join(filter(None, said))
+
+
+def _about_target(settings: Settings) -> str:
+    if settings.target is None or settings.view == FINDINGS or isinstance(settings.data, Context):
+        return ""
+    return f"A scan's lattice keeps no rows, so only Findings shows {settings.target}."
+
+
+def _about_picture(state: ExplorerState) -> str:
     settings, picture, drawn = state.settings, state.picture, state.picture.drawn
-    if not drawn.n_objects:
-        return _no_objects(settings)
     if not settings.data.attributes and getattr(settings.data, "scales", None):
         return "No column gives an attribute. Choose their scales in the Data tab."
     if not drawn.attributes:
         return "With no attribute, all objects are alike."
     if said := state.view.remark(settings, picture):
         return said
-    if len(drawn) == 1 and settings.minsupp:
+    if len(drawn) == 1 and settings.minsupp and not state.view.finds:
         counts = state.lattices.data(settings.restriction).attribute_counts
         if len(rest := counts[counts < drawn.n_objects]):
             best = rest.max() / drawn.n_objects
@@ -108,17 +129,23 @@ class Footer(Part):
             draw_all=lambda: self.state.change(draw_all=not self.state.settings.draw_all),
         )
         self.views = self.app.panel("fca-tight", view=self._view, tidy=self.state.tidy)
+        self.onward = self.app.panel(
+            "fca-tight fca-onward",
+            lattice=self.state.show_as_lattice,
+            picked=lambda: self.state.show_as_lattice(self.state.picked),
+        )
         self.inner = widgets.IntSlider(readout=False, _dom_classes=["fca-inner"])
         self.inner_text = widgets.Label()
         self.boundary = box(self.inner_text, self.inner, classes="fca-tight fca-boundary")
-        self.widget = box(self.status, self.boundary, self.views, classes="fca-bar fca-footer")
+        self.widget = box(
+            self.status, self.onward, self.boundary, self.views, classes="fca-bar fca-footer"
+        )
         self.app.watch(self.inner, self.setter("inner", share))
 
     def _view(self, view: str) -> None:
         concept = self.state.concept
-        self.state.change(
-            view=view, centre=concept.intent if concept else self.state.settings.centre
-        )
+        centre = {"centre": concept.intent} if concept and view != FINDINGS else {}
+        self.state.change(None, view=view, **centre)
 
     def show(self) -> None:
         settings, picture = self.state.settings, self.state.picture
@@ -134,8 +161,15 @@ class Footer(Part):
             (
                 toggle(view.label, "view", name, view is self.state.view, title=view.hint)
                 for name, view in VIEWS.items()
+                if not (view.finds and isinstance(settings.source.data, Lattice))
             ),
             button("Tidy", "tidy", class_="fca-plain", title="Lay the diagram out afresh"),
+        )
+        picked, why = len(self.state.picked), "The concept lattice over these findings' conditions"
+        show_if(self.onward, picture.findings)
+        self.onward.html = join(
+            button("Show as lattice", "lattice", title=why, class_="fca-primary"),
+            picked > 0 and button(f"only the {picked} picked", "picked", class_="fca-link"),
         )
         show_if(self.boundary, self.state.view.nests)
         if self.state.view.nests:

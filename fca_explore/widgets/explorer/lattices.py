@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
-from fca_explore.api.scan import Scan
 from fca_explore.core.errors import LimitError
+from fca_explore.widgets.explorer.searches import Searches, with_rows
 from fca_explore.widgets.explorer.settings import Explorable, Restriction
+from fca_explore.widgets.explorer.stops import AT_MOST, readable_minsupp
 
 TOP = 100
 _MOST_CONCEPTS = 2_000_000
@@ -29,26 +30,25 @@ class _Entry:
     top: tuple[int, Lattice] | None = None
 
 
-def _with_objects(data: Explorable) -> Context | Scan:
-    assert isinstance(data, Context | Scan)
-    return data
-
-
 def n_objects(data: Explorable) -> int:
-    return data.n_objects if isinstance(data, Lattice) else _with_objects(data).shape[0]
+    return data.n_objects if isinstance(data, Lattice) else with_rows(data).shape[0]
 
 
 class Lattices:
     def __init__(self, data: Explorable, lattice: Lattice | None = None) -> None:
         self._whole = _Entry(data if isinstance(data, Lattice) else lattice)
         self._entries: OrderedDict[Restriction, _Entry] = OrderedDict()
-        self._data = data
+        self._data, self._given = data, self._whole.lattice
+        self.searches = Searches(self.data)
         # Counting more than this many concepts would make the slider lag.
         self.limit = min(
             _MOST_CONCEPTS,
             _MOST_INTENT_BITS // max(1, len(data.attributes)),
             max(_MOST_EXTENT_BITS // max(1, n_objects(data)), 10 * _OVERVIEW),
         )
+
+    def is_of(self, data: Explorable) -> bool:
+        return data is self._data
 
     def _entry(self, restriction: Restriction) -> _Entry:
         if restriction.origin is None:
@@ -72,7 +72,7 @@ class Lattices:
         return entry.data
 
     def mine(self, restriction: Restriction, minsupp: float, most: int | None = None) -> Lattice:
-        return _with_objects(self.data(restriction)).lattice(minsupp, max_concepts=most)
+        return with_rows(self.data(restriction)).lattice(minsupp, max_concepts=most)
 
     def at(self, restriction: Restriction, minsupp: float) -> Lattice | None:
         """The iceberg, or None if it has more than ``limit`` concepts."""
@@ -128,6 +128,13 @@ class Lattices:
             return self.top(restriction, _OVERVIEW)
         quick = isinstance(data, Context) and data.n_crosses <= _QUICK_CROSSES
         return held if held and not quick else self.top(restriction, _OVERVIEW if quick else TOP)
+
+    def readable(self, restriction: Restriction) -> float:
+        """A threshold that gives a readable diagram. A small lattice that was given stays whole."""
+        if (given := self._given) is not None and restriction.origin is None:
+            own = min(given.minsupp, 1.0)
+            return own if len(given) <= TOP else readable_minsupp(given, own)
+        return readable_minsupp(self.top(restriction, AT_MOST), self.floor(restriction))
 
     def floor(self, restriction: Restriction) -> float:
         """The lowest minsupp that can be shown: above 0 only for an iceberg without objects."""

@@ -9,6 +9,8 @@ import pandas as pd
 from fca_explore.api.lattice import Lattice
 from fca_explore.core.names import OneOrMore
 
+FINDINGS, ICEBERGS = "findings", "icebergs"
+
 
 @runtime_checkable
 class Explorable(Protocol):
@@ -29,14 +31,17 @@ class Explorable(Protocol):
 class Colouring:
     """``options`` go to ``draw``, which ``needs`` these attributes even if they are dropped."""
 
-    label: str = "plain"
+    label: str = "automatic"
     options: frozendict[str, str] = frozendict()
     needs: tuple[str, ...] = ()
 
 
-def colourings(attributes: Iterable[str]) -> Iterator[Colouring]:
-    """Every colouring on offer, given the attributes whose shares can be counted."""
+def colourings(outcomes: Iterable[str], attributes: Iterable[str]) -> Iterator[Colouring]:
+    """Every colouring on offer. The automatic one shows the target, if there is one."""
     yield Colouring()
+    yield Colouring("plain")
+    for outcome in outcomes:
+        yield Colouring(f"by {outcome}", frozendict(target=outcome))
     yield Colouring("by support", frozendict(color="support"))
     for name in attributes:
         yield Colouring(f"share with {name}", frozendict(color=name), needs=(name,))
@@ -55,10 +60,14 @@ class Restriction:
         return bool(self.where or self.having)
 
     @property
+    def selection(self) -> Restriction:
+        return replace(self, attributes=None)
+
+    @property
     def origin(self) -> Restriction | None:
         """The restriction without its last step."""
         if self.attributes is not None:
-            return replace(self, attributes=None)
+            return self.selection
         return Restriction() if self.selects else None
 
     def last_step[Data: Explorable](self, subject: Data, **threshold: float) -> Data:
@@ -70,12 +79,22 @@ class Restriction:
 
 @dataclass(frozen=True, eq=False)
 class Settings:
-    """``data`` is a Context, a Scan, or a Lattice without objects; ``recipe`` is its code."""
+    """``data`` is a Context, a Scan, or a Lattice without objects; ``recipe`` is its code.
+
+    ``minsupp`` is the threshold in force. The user's own are in ``asked``, one for ``FINDINGS``
+    and one for ``ICEBERGS``, since what suits the one ruins the other; where there is none, the
+    explorer chooses. The lattice of some findings has the settings that showed them in ``back``.
+    """
 
     data: Explorable
     recipe: str
     minsupp: float
+    asked: frozendict[str, float] = frozendict()
     minconf: float | None = 0.95
+    minlift: float | None = None
+    target: str | None = None
+    k: int = 10
+    back: Settings | None = None
     where: str = ""
     having: tuple[str, ...] = ()
     attributes: tuple[str, ...] | None = None
@@ -91,6 +110,20 @@ class Settings:
     @property
     def restriction(self) -> Restriction:
         return Restriction(self.where, self.having, self.attributes)
+
+    @property
+    def kind(self) -> str:
+        """What the threshold is for."""
+        return FINDINGS if self.view == FINDINGS else ICEBERGS
+
+    @property
+    def least_finding(self) -> float | None:
+        return self.asked.get(FINDINGS) or None
+
+    @property
+    def source(self) -> Settings:
+        """The settings whose data the findings come from."""
+        return replace(self.back, target=self.target, k=self.k) if self.back else self
 
     def differs(self, name: str, value: object) -> bool:
         own = getattr(self, name)

@@ -1,4 +1,4 @@
-"""The bar with the support and confidence sliders."""
+"""The sliders for the support, and for the confidence or the number of findings."""
 
 import math
 from decimal import Decimal
@@ -7,11 +7,11 @@ import ipywidgets as widgets
 import numpy as np
 from markupsafe import Markup
 
-from fca_explore.core.wording import percent
-from fca_explore.widgets.app import box
+from fca_explore.core.wording import percent, plural
+from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.stops import STEPS, nearest_step
-from fca_explore.widgets.markup import tag
+from fca_explore.widgets.markup import button, tag
 
 _READABLE = 100
 
@@ -70,17 +70,26 @@ class Sliders(Part):
         self.typed_confidence = widgets.FloatText(95, tooltip="Minimum confidence, in per cent")
         self.plot = self.app.panel(go=lambda step: self._slide(int(step)))
         self._plotted: object = None
+        self.number = widgets.IntSlider(
+            min=1, readout=False, tooltip="The number of findings", _dom_classes=["fca-k"]
+        )
+        self.number_text = widgets.Label()
+        self.auto = self.app.panel(auto=lambda: self.state.slide(None))
         track = box(self.plot, self.support, classes="fca-track")
         label = widgets.Label
-        support = (label("Support ≥"), track, self.typed, label("%"))
+        support = (label("Support ≥"), track, self.typed, label("%"), self.auto)
         confidence = (self.arrows, self.confidence, self.typed_confidence, label("% confidence"))
+        self.for_arrows = box(*confidence, classes="fca-tight fca-confidence")
+        self.for_findings = box(self.number_text, self.number, classes="fca-tight fca-number-of")
         self.widget = box(
+            self.for_findings,
             box(*support, classes="fca-tight fca-support"),
-            box(*confidence, classes="fca-tight fca-confidence"),
-            classes="fca-bar",
+            self.for_arrows,
+            classes="fca-row fca-sliders",
         )
+        self.app.watch(self.number, self.setter("k"))
         self.app.watch(self.support, self._slide)
-        self.app.watch(self.typed, self.setter("minsupp", share))
+        self.app.watch(self.typed, lambda value: self.state.slide(share(value)))
         self.app.watch(self.confidence, self.setter("minconf", share))
         self.app.watch(self.typed_confidence, self.setter("minconf", share))
         last = self.typed_confidence
@@ -90,10 +99,25 @@ class Sliders(Part):
 
     def _slide(self, step: int) -> None:
         state = self.state
-        state.change(minsupp=max(STEPS[step], state.lattices.floor(state.settings.restriction)))
+        state.slide(max(STEPS[step], state.lattices.floor(state.settings.restriction)))
 
     def show(self) -> None:
-        settings = self.state.settings
+        settings, found = self.state.settings, self.state.picture.findings
+        show_if(self.for_findings, found)
+        show_if(self.for_arrows, found is None)
+        show_if(self.plot, found is None)
+        if found:
+            with self.number.hold_sync():
+                self.number.max = self.state.lattices.searches.most(settings)
+                self.number.value = len(found)
+            self.number_text.value = plural(len(found), "finding")
+        self.auto.html = button(
+            "Auto",
+            "auto",
+            class_="fca-link",
+            title="Let the explorer choose the support",
+            disabled=settings.kind not in settings.asked,
+        )
         self.support.value = nearest_step(settings.minsupp)
         self.typed.value = per_cent(settings.minsupp)
         self.arrows.value = settings.minconf is not None
@@ -105,6 +129,8 @@ class Sliders(Part):
 
     def show_plot(self) -> None:
         """This may mine, so it waits until the hand rests."""
+        if self.state.view.finds:
+            return
         overview = self.state.lattices.overview(self.state.settings.restriction)
         if overview is not self._plotted:
             self.plot.html = _sparkline(overview.supports, overview.minsupp)

@@ -1,128 +1,213 @@
 """The explorer without a screen: its settings, their history, and the picture that they give."""
 
-import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from numbers import Real
 from typing import Any
+
+import pandas as pd
 
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
+from fca_explore.api.findings import Finding, Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
-from fca_explore.core.conditions import with_values
-from fca_explore.core.names import unknown
-from fca_explore.core.threshold import fraction
+from fca_explore.core.conditions import Variables, quoted
+from fca_explore.widgets.explorer.checks import checked
+from fca_explore.widgets.explorer.code import lattice_of_findings
 from fca_explore.widgets.explorer.lattices import Lattices
-from fca_explore.widgets.explorer.settings import Colouring, Explorable, Restriction, Settings
-from fca_explore.widgets.explorer.stops import readable_minsupp
-from fca_explore.widgets.explorer.views import VIEWS, View, closure_in, heirs
+from fca_explore.widgets.explorer.searches import conditions_of
+from fca_explore.widgets.explorer.settings import (
+    FINDINGS,
+    ICEBERGS,
+    Colouring,
+    Explorable,
+    Restriction,
+    Settings,
+)
+from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS, View, closure_in, heirs
 from fca_explore.widgets.history import History
 
-_SHOWN_AS_GIVEN = 100
-_DRAGGED = ("minsupp", "minconf", "inner")
+_DRAGGED = ("minsupp", "minconf", "inner", "k")
 
 
-def _opening(data: Explorable, recipe: str, minsupp: float | None) -> tuple[Settings, Lattices]:
+def _opening(data: Explorable, recipe: str) -> tuple[Settings, Lattices]:
     lattice = data if isinstance(data, Lattice) else None
     if lattice is not None and lattice.context is not None:
         data, recipe = lattice.context, f"{recipe}.context"
-    lattices, whole = Lattices(data, lattice), Restriction()
-    if minsupp is None and lattice is not None:
-        minsupp = min(lattice.minsupp, 1.0)
-        if len(lattice) > _SHOWN_AS_GIVEN:
-            minsupp = readable_minsupp(lattice, minsupp)
-    elif minsupp is None:
-        minsupp = readable_minsupp(lattices.overview(whole), 0.0)
-    return Settings(data, recipe, float(fraction(minsupp, "minsupp"))), lattices
+    return Settings(data, recipe, 1.0), Lattices(data, lattice)
 
 
-def _checked(name: str, value: Any, data: Explorable) -> Any:
-    """A setting in its one normal form, or an error."""
-    if name == "view" and value not in tuple(VIEWS):
-        raise unknown("view", value, VIEWS)
-    if name == "where":
-        if not isinstance(value, str | None):
-            raise ValueError(f'A condition is text such as "age > 30", not {value!r}.')
-        return with_values(value or "", vars(sys.modules["__main__"])).strip()
-    if name == "minsupp" or (name == "minconf" and value is not None):
-        return float(fraction(value, name))
-    if name == "inner" and isinstance(value, Real):
-        return float(fraction(value, name))
-    if name == "having":
-        return _named(data, () if value is None else value, {})
-    if name in ("attributes", "inner") and value is not None:
-        names = _named(data, value, data.columns)
-        return None if name == "attributes" and len(names) == len(data.attributes) else names
-    return value
+def _first_view(settings: Settings, lattices: Lattices, raw: bool) -> str:
+    """Findings where there is a question, or a raw table whose lattice is too large to draw."""
+    if settings.target is not None:
+        return FINDINGS
+    if raw and not settings.asked and isinstance(settings.data, Context):
+        return FINDINGS if lattices.top(Restriction(), DRAWN_WHOLE).mincount > 1 else "line"
+    return "line"
 
 
-def _named(data: Explorable, given: Any, columns: dict[str, tuple[str, ...]]) -> tuple[str, ...]:
-    """Attributes in the context's order; a column stands for all of its own."""
-    attributes, chosen = set(data.attributes), set[str]()
-    for name in map(str, [given] if isinstance(given, str | Real) else given):
-        if name not in attributes and name not in columns:
-            if name in (getattr(data, "scales", None) or ()):
-                raise ValueError(
-                    f"The column {name!r} is no attribute itself. Name one of its attributes or, "
-                    "if it has none, give it a scale in the Data tab."
-                )
-            raise unknown("attribute", name, [*columns, *data.attributes])
-        chosen.update([name] if name in attributes else columns[name])
-    return tuple(name for name in data.attributes if name in chosen)
+def _asking(settings: Settings, minsupp: float | None, kinds: Iterable[str]) -> Settings:
+    """With the user's threshold for these kinds of picture; None leaves it to the explorer."""
+    asked = {**settings.asked, **dict.fromkeys(kinds, minsupp)}
+    return replace(settings, asked=frozendict({k: v for k, v in asked.items() if v is not None}))
+
+
+def _with_threshold(settings: Settings, lattices: Lattices) -> Settings:
+    minsupp = settings.asked.get(settings.kind)
+    if minsupp is None:
+        minsupp = VIEWS[settings.view].threshold(settings, lattices)
+    return replace(settings, minsupp=minsupp)
+
+
+def _is_target(target: str, lattices: Lattices) -> bool:
+    try:
+        lattices.searches.outcomes(target)
+    except ValueError:
+        return False
+    return True
 
 
 class ExplorerState:
     """Every change is all or nothing: after an error or an Interrupt, all is as it was."""
 
     def __init__(
-        self, data: Explorable, recipe: str, minsupp: float | None = None, **settings: Any
+        self,
+        data: Explorable,
+        recipe: str,
+        minsupp: float | None = None,
+        *,
+        raw: bool = False,
+        variables: Variables = frozendict(),
+        **settings: Any,
     ) -> None:
-        """``data`` is a Context, Lattice or Scan, and ``recipe`` the code that gives it."""
-        first, self.lattices = _opening(data, recipe, minsupp)
-        checked = {name: _checked(name, value, first.data) for name, value in settings.items()}
-        self.settings = replace(first, **checked)
-        self.picture = self.view.draw(self.settings, self.lattices, None)
+        """``data`` is a Context, Lattice or Scan, and ``recipe`` the code that gives it.
+
+        It is ``raw`` if the user gave a table. ``variables`` are what ``@name`` can refer to.
+        """
+        first, lattices = _opening(data, recipe)
+        self.variables, self._at_hand = variables, [lattices]
+        given = self._checked(settings | {"minsupp": minsupp}, first.data)
+        first = _asking(first, given.pop("minsupp"), (FINDINGS, ICEBERGS))
+        first = replace(first, **given)
+        if first.target is not None:
+            lattices.searches.outcomes(first.target)
+        if "view" not in given:
+            first = replace(first, view=_first_view(first, lattices, raw))
+        self.settings = _with_threshold(first, lattices)
+        self.picture = self.view.draw(self.settings, lattices, None)
         self.history = History(self.settings)
         self.heirs: dict[str, str] = {}
         self.rule: Rule | None = None
         self._chosen: tuple[str, ...] | None = None
+        self._card: str | None = None
+        self._picked: frozenset[str] = frozenset()
 
     @property
     def view(self) -> View:
         return VIEWS[self.settings.view]
 
+    @property
+    def lattices(self) -> Lattices:
+        return self._at_hand[0]
+
+    def lattices_of(self, data: Explorable) -> Lattices:
+        return next((held for held in self._at_hand if held.is_of(data)), None) or Lattices(data)
+
+    def _checked(self, given: Mapping[str, Any], data: Explorable) -> dict[str, Any]:
+        return {name: checked(name, value, data, self.variables) for name, value in given.items()}
+
     def change(self, gesture: str | None = None, **changes: Any) -> None:
         """Set some settings. Changes in a row with the same ``gesture`` undo as one."""
-        data = changes.get("data", self.settings.data)
-        changes = {name: _checked(name, value, data) for name, value in changes.items()}
-        changed = [name for name, value in changes.items() if self.settings.differs(name, value)]
-        if changed:
-            changes.setdefault("draw_all", self.settings.draw_all and "minsupp" not in changed)
-            self._show(replace(self.settings, **changes))
-            dragged = changed[0] if len(changed) == 1 and changed[0] in _DRAGGED else None
-            self.history.push(self.settings, gesture or dragged)
+        self._change(gesture, changes, (FINDINGS, ICEBERGS))
+
+    def slide(self, minsupp: float | None) -> None:
+        """Set the support of the kind of picture that is shown; None has the explorer choose."""
+        self._change(None, {"minsupp": minsupp}, [self.settings.kind])
+
+    def _change(self, gesture: str | None, changes: dict[str, Any], kinds: Iterable[str]) -> None:
+        old = new = self.settings
+        if "data" in changes:
+            changes = {"back": None} | changes
+        elif changes.get("view") == FINDINGS:
+            new = old.source
+        data = changes.get("data", new.data)
+        changes, lattices = self._checked(changes, data), self.lattices_of(data)
+        changed = [name for name, value in changes.items() if old.differs(name, value)]
+        if "minsupp" in changes:
+            new = _asking(new, changes.pop("minsupp"), kinds)
+        if not changed and new.asked == old.asked:
+            return
+        if "target" in changed:
+            changes.setdefault("colouring", Colouring())
+        new = replace(new, **changes)
+        if new.target is not None and "target" in changed:
+            self.lattices_of(new.source.data).searches.outcomes(new.target)
+        elif new.target is not None and "data" in changed and not _is_target(new.target, lattices):
+            new = replace(new, target=None, colouring=Colouring())
+        new = _with_threshold(new, lattices)
+        if new.minsupp != old.minsupp and "draw_all" not in changes:
+            new = replace(new, draw_all=False)
+        self._show(new, lattices)
+        dragged = changed[0] if len(changed) == 1 and changed[0] in _DRAGGED else None
+        self.history.push(self.settings, gesture or dragged)
 
     def _show(self, new: Settings, lattices: Lattices | None = None, tidy: bool = False) -> None:
-        old, before = self.settings, self.picture.diagram
-        lattices = lattices or (self.lattices if new.data is old.data else Lattices(new.data))
-        geometry = [(s.recipe, s.style.get("layout"), s.style.get("height")) for s in (old, new)]
+        old, before = self.settings, self.picture
+        lattices = lattices or self.lattices_of(new.data)
+        geometry = [
+            (s.recipe, s.kind, s.style.get("layout"), s.style.get("height")) for s in (old, new)
+        ]
         view = VIEWS[new.view]
         pins = new.pinned.get(group := view.geometry(new), {})
-        unpinned = self.view.geometry(old) == group and before.pinned.keys() - pins
+        unpinned = self.view.geometry(old) == group and before.diagram.pinned.keys() - pins
         afresh = tidy or unpinned or geometry[0] != geometry[1]
-        drawn = view.draw(new, lattices, None if afresh else before)
+        drawn = view.draw(new, lattices, None if afresh else before.diagram)
         restricted = (old.restriction, old.view) != (new.restriction, new.view)
-        found = heirs(before, drawn.diagram) if restricted and new.data is old.data else {}
-        self.settings, self.lattices, self.picture, self.heirs = new, lattices, drawn, found
-        self.rule = None
+        related = new.data is old.data if new.kind == old.kind else bool(new.back or old.back)
+        found = heirs(before, drawn) if restricted and related else {}
+        self.settings, self.picture, self.heirs, self.rule = new, drawn, found, None
+        # The findings' data and their lattice stay at hand together, so that going back is quick.
+        others = [held for held in self._at_hand if held is not lattices and (new.back or old.back)]
+        self._at_hand = [lattices, *others[:1]]
 
-    def open(self, data: Explorable, recipe: str) -> None:
+    def open(self, data: Explorable, recipe: str, raw: bool = True) -> None:
         """Start over with other data. Undo goes back to the old."""
-        settings, lattices = _opening(data, recipe, None)
-        self._show(replace(settings, minconf=self.settings.minconf), lattices, tidy=True)
+        settings, lattices = _opening(data, recipe)
+        view = _first_view(settings, lattices, raw and not isinstance(data, Lattice))
+        settings = replace(settings, minconf=self.settings.minconf, view=view)
+        self._start(settings, lattices)
+
+    def _start(self, settings: Settings, lattices: Lattices) -> None:
+        self._show(_with_threshold(settings, lattices), lattices, tidy=True)
         self.history.push(self.settings)
-        self._chosen = None
+        self.choose(None)
+
+    @property
+    def findings(self) -> Findings:
+        source = self.settings.source
+        return self.lattices_of(source.data).searches.findings(source)
+
+    @property
+    def outcomes(self) -> tuple[str, ...]:
+        """The classes of the target, each of which can have the colour to itself."""
+        target = self.settings.target
+        return () if target is None else self.lattices.searches.outcomes(target)
+
+    def show_as_lattice(self, chosen: Iterable[Finding | int] | None = None) -> None:
+        """Open the iceberg over the conditions of all findings, or of the chosen ones."""
+        old, found = self.settings.source, self.findings
+        every = list(found)
+        if chosen is not None:
+            chosen = [found[one] if not isinstance(one, Finding) else one for one in chosen]
+        if not (every if chosen is None else chosen):
+            raise ValueError("There is no finding to show as a lattice.")
+        numbers = None if chosen is None else [i for i, one in enumerate(every) if one in chosen]
+        lattice = found.lattice(chosen)
+        recipe = lattice_of_findings(old, numbers, lattice.context is not None)
+        data = lattice if lattice.context is None else lattice.context
+        kept = {name: getattr(old, name) for name in ("minconf", "minlift", "target", "k")}
+        settings = Settings(data, recipe, 1.0, back=replace(old, view=FINDINGS), **kept)
+        self._start(settings, Lattices(data, lattice))
 
     def rescale(self, column: str, scale: str) -> None:
         """Give a column another scale. Settings that name its old attributes let go of them."""
@@ -166,13 +251,52 @@ class ExplorerState:
         self.history.push(self.settings, "tidy")
 
     def choose(self, concept: Concept | None) -> None:
-        self._chosen, self.rule = concept.intent if concept else None, None
+        self._chosen, self._card, self.rule = concept.intent if concept else None, None, None
+        self._picked = frozenset()
+
+    def choose_card(self, finding: Finding | None) -> None:
+        self._card, self.rule = None if finding is None else finding.condition, None
+
+    def pick(self, finding: Finding) -> None:
+        """Add a finding to those for the lattice, or take it out."""
+        self._picked ^= {finding.condition}
+
+    @property
+    def finding(self) -> Finding | None:
+        """The chosen card, if it is still shown."""
+        return next((f for f in self.picture.findings or () if f.condition == self._card), None)
+
+    @property
+    def picked(self) -> list[Finding]:
+        return [f for f in self.picture.findings or () if f.condition in self._picked]
 
     @property
     def concept(self) -> Concept | None:
         """The chosen concept or, in a later picture, the one that stands for it."""
-        lattice = self.picture.diagram.lattice
-        return None if self._chosen is None else closure_in(lattice, self._chosen)
+        if self._chosen is None or self.view.finds:
+            return None
+        return closure_in(self.picture.diagram.lattice, self._chosen)
+
+    def condition(self, attributes: Iterable[str]) -> str:
+        """What selects the objects with these attributes in the data of ``settings.source``."""
+        settings, own = self.settings, dict[str, str]()
+        if settings.back:
+            for finding in self.lattices_of(settings.back.data).searches.findings(settings.back):
+                own |= conditions_of(finding)
+        return " and ".join(own.get(name) or quoted(name) for name in attributes)
+
+    def rows(self, limit: int | None = None) -> pd.DataFrame | None:
+        """The rows of the chosen concept or card, where they are at hand."""
+        if (context := self.picture.drawn.context) is None:
+            return None
+        if finding := self.finding:
+            return context.select(finding.condition).lattice(1).top.rows(limit)
+        return self.concept.rows(limit) if self.concept else None
+
+    def zoom_card(self, finding: Finding) -> None:
+        """Select a finding's rows, and so look for findings within it."""
+        where = self.settings.where
+        self.change(where=f"({where}) and {finding.condition}" if where else finding.condition)
 
     def arrow(self, upper: Concept, lower: Concept) -> Rule | None:
         """The rule of the arrow between two drawn concepts, if there is one."""
@@ -196,4 +320,5 @@ class ExplorerState:
     def hold(self, having: list[str]) -> None:
         """Select by attributes. Without objects that is exact only from a higher support."""
         floor = self.lattices.floor(Restriction(having=tuple(having)))
-        self.change(having=having, minsupp=max(self.settings.minsupp, floor))
+        too_low = self.settings.asked.get(ICEBERGS, 1.0) < floor
+        self.change(None, having=having, **({"minsupp": floor} if too_low else {}))

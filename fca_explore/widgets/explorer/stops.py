@@ -7,7 +7,7 @@ from fca_explore.api.lattice import Lattice
 _BELOW_ONE_PER_CENT = (0, 1, 2, 5, 10, 15, 20, 30, 40, 50, 60, 80)
 STEPS = (*(step / 10_000 for step in _BELOW_ONE_PER_CENT), *(n / 100 for n in range(1, 101)))
 # Numbers of concepts, and of attribute labels that fit across a laptop's screen.
-_FEWEST, _READABLE, _SMALL, _AT_MOST = 10, 32, 50, 300
+_FEWEST, _READABLE, _SMALL, AT_MOST = 10, 32, 50, 300
 _LABELS = 14
 
 
@@ -19,7 +19,7 @@ def readable_minsupp(overview: Lattice, floor: float) -> float:
     """The stop that shows all of a small lattice, or else its top."""
     shown = overview.largest_iceberg(_SMALL)
     if len(shown) <= 2:  # many concepts tie just below the top, and more beat a single node
-        shown = overview.largest_iceberg(_AT_MOST)
+        shown = overview.largest_iceberg(AT_MOST)
     elif shown.minsupp > floor and shown.mincount > 1:
         counts = shown.attribute_counts.sort_values(ascending=False)
         narrow = (

@@ -2,15 +2,18 @@
 
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, replace
+from itertools import permutations
 
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
+from fca_explore.api.findings import Finding, Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.core.errors import LimitError
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.lattices import TOP, Lattices
-from fca_explore.widgets.explorer.settings import Restriction, Settings
+from fca_explore.widgets.explorer.searches import conditions_of
+from fca_explore.widgets.explorer.settings import FINDINGS, Colouring, Restriction, Settings
 
 type Subject = tuple[Lattice, Restriction | None]
 type Call = tuple[str, dict[str, object]]
@@ -33,6 +36,15 @@ class Picture:
     """If given, ``drawn`` is one step from the lattice under this restriction."""
     cut: bool
     """Whether only the top is drawn."""
+    findings: Findings | None = None
+    """If given, they are drawn instead, and ``drawn`` is just the top concept."""
+
+    @property
+    def cards(self) -> dict[str, Finding]:
+        """The finding of each card but the top one, by key."""
+        if self.findings is None:
+            return {}
+        return dict(zip(self.diagram.keys[1:], self.findings, strict=True))
 
 
 def closure_in(lattice: Lattice, intent: tuple[str, ...]) -> Concept | None:
@@ -49,10 +61,28 @@ def _closures_in(lattice: Lattice, intents: list[tuple[str, ...]]) -> Iterator[C
             yield None
 
 
-def heirs(before: Diagram, after: Diagram) -> dict[str, str]:
-    """For each node that only one diagram has, the other's node that it melts into or leaves."""
+def _melted(cards: Picture, lattice: Diagram) -> dict[str, str]:
+    """Each card and the node of its concept stand for each other."""
+    assert cards.findings is not None
+    intents = [(), *(tuple(conditions_of(finding)) for finding in cards.findings)]
     found = {}
-    for one, other in (before, after), (after, before):
+    for card, closure in zip(
+        cards.diagram.keys, _closures_in(lattice.lattice, intents), strict=True
+    ):
+        if closure and (node := lattice.key(closure)):
+            found[card] = node
+            found.setdefault(node, card)
+    return found
+
+
+def heirs(before: Picture, after: Picture) -> dict[str, str]:
+    """For each node that only one picture has, the other's node that it melts into or leaves."""
+    if before.findings is not None:
+        return {} if after.findings is not None else _melted(before, after.diagram)
+    if after.findings is not None:
+        return _melted(after, before.diagram)
+    found = {}
+    for one, other in permutations([before.diagram, after.diagram]):
         own = [key for key in one.keys if key not in other] if len(one.keys) <= DRAWN_WHOLE else []
         closures = _closures_in(other.lattice, [one.concept(key).intent for key in own])
         for key, closure in zip(own, closures, strict=True):
@@ -69,6 +99,12 @@ class View:
     """Whether it shows a part of a lattice of any size, and a double click moves that part."""
     nests = False
     """Whether it has an inner layer, whose boundary a slider sets."""
+    finds = False
+    """Whether it shows findings, which have a slider for their number, and no arrows or style."""
+
+    def threshold(self, settings: Settings, lattices: Lattices) -> float:
+        """The support to use where the user has chosen none."""
+        return lattices.readable(settings.restriction)
 
     def geometry(self, settings: Settings) -> Hashable:
         """Views with the same geometry share their pinned nodes."""
@@ -109,6 +145,10 @@ class View:
         drawn, via = self.subject(settings, lattices)
         method, arguments = self.call(settings, drawn, via)
         arguments |= {"minconf": settings.minconf, **settings.style, **settings.colouring.options}
+        if settings.minconf is not None:
+            arguments["minlift"] = settings.minlift
+        if settings.target and settings.colouring == Colouring() and drawn.context is not None:
+            arguments["target"] = settings.target
         arguments["pinned"] = settings.pinned.get(self.geometry(settings), {})
         arguments = {name: value for name, value in arguments.items() if value is not None}
         diagram = getattr(drawn, method)(**arguments, previous=previous)
@@ -132,6 +172,10 @@ class Nested(View):
 
 class Classes(View):
     label, hint = "Classes", "The lattice before the projection or selection, with classes shaded"
+
+    def threshold(self, settings: Settings, lattices: Lattices) -> float:
+        own = settings.restriction
+        return max(lattices.readable(own.origin or own), lattices.floor(own))
 
     def subject(self, settings: Settings, lattices: Lattices) -> Subject:
         via = settings.restriction.origin
@@ -171,4 +215,36 @@ class Neighbourhood(View):
         return f"Double-click a concept to walk there{reach}."
 
 
-VIEWS = {"line": View(), "nested": Nested(), "classes": Classes(), "neighbourhood": Neighbourhood()}
+class Cards(View):
+    label, hint = "Findings", "The few groups that say the most"
+    finds = True
+
+    def threshold(self, settings: Settings, lattices: Lattices) -> float:
+        return 0.0
+
+    def geometry(self, settings: Settings) -> Hashable:
+        return FINDINGS, settings.target
+
+    def remark(self, settings: Settings, picture: Picture) -> str:
+        if not picture.findings:
+            return "Lower the support to look for smaller groups." if settings.minsupp else ""
+        if settings.target is None:
+            return "An overview. To explain one column, name it above."
+        return "Click a card to see who is in it."
+
+    def draw(self, settings: Settings, lattices: Lattices, previous: Diagram | None) -> Picture:
+        found = lattices.searches.findings(settings)
+        pinned = settings.pinned.get(self.geometry(settings), {})
+        top = lattices.at(settings.restriction, 1.0)
+        assert top is not None
+        diagram = found.draw(pinned=pinned, previous=previous)
+        return Picture(None, top, diagram, "draw", {"pinned": pinned}, None, False, found)
+
+
+VIEWS = {
+    FINDINGS: Cards(),
+    "line": View(),
+    "nested": Nested(),
+    "classes": Classes(),
+    "neighbourhood": Neighbourhood(),
+}

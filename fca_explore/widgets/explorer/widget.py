@@ -2,6 +2,8 @@
 
 import os
 import sys
+from collections import ChainMap
+from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
@@ -11,24 +13,33 @@ from traitlets.utils.bunch import Bunch
 from fca_explore import datasets
 from fca_explore.api.concept import Concept
 from fca_explore.api.diagram import Diagram
+from fca_explore.api.findings import Finding, Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context, read
 from fca_explore.api.rule import Rule
+from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import OneOrMore, unknown
 from fca_explore.core.threshold import Threshold
 from fca_explore.widgets.app import UndoableApp, box
 from fca_explore.widgets.explorer.bars import Breadcrumb, Footer, remark, summary
+from fca_explore.widgets.explorer.checks import checked
+from fca_explore.widgets.explorer.code import as_code
+from fca_explore.widgets.explorer.explain import Explain
 from fca_explore.widgets.explorer.lattices import n_objects
+from fca_explore.widgets.explorer.notes import Notes
 from fca_explore.widgets.explorer.settings import Explorable
 from fca_explore.widgets.explorer.sliders import Sliders
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.tabs import Side
 from fca_explore.widgets.explorer.tabs.data import example_recipe
-from fca_explore.widgets.explorer.tabs.export import as_code
 from fca_explore.widgets.explorer.views import closure_in
 from fca_explore.widgets.panel import Canvas
 
-_TRAITS = ("minsupp", "minconf", "attributes", "where", "having", "view", "inner")
+_TRAITS = (
+    *("minsupp", "minconf", "minlift", "target", "k"),
+    *("attributes", "where", "having", "view", "inner"),
+)
+_CONTEXT_FILES = (".cxt", ".cex", ".oal", ".slf", ".json")
 _FIRST_EXAMPLE = "living_beings"
 
 
@@ -40,33 +51,56 @@ class _Setting(traitlets.Any):
     allow_none = False  # or None would bypass the validator
 
 
+class _Condition(_Setting):
+    """``@name`` is a variable of whoever sets the trait, and is replaced by its value at once."""
+
+    def __set__(self, explorer: traitlets.HasTraits, value: object) -> None:
+        assert isinstance(explorer, Explorer)
+        assert self.name
+        if isinstance(value, str) and "@" in value and value != explorer._setting(self.name):
+            state = explorer._state
+            variables = {**state.variables, **callers_variables()}
+            try:
+                value = checked(self.name, value, state.settings.data, variables)
+            except ValueError as error:
+                raise SettingError(str(error)) from None
+        super().__set__(explorer, value)
+
+
 class Explorer(UndoableApp[ExplorerState]):
     """Sliders and pickers around a live diagram; see ``explore``.
 
     Attributes:
-        minsupp: The least support, from 0 to 1.
+        minsupp: The least support, from 0 to 1. Set None to have the explorer choose it.
         minconf: The least confidence of an arrow, or None for no arrows.
+        minlift: The least lift of an arrow, or None for any.
+        target: The column, attribute or condition to explain, or None.
+        k: The most findings to show.
         attributes: The attributes projected on. It takes columns too, and None for all.
         where: The condition that selects objects.
         having: Attributes that the selected objects must have.
-        view: ``"line"``, ``"nested"``, ``"classes"`` or ``"neighbourhood"``.
+        view: ``"findings"``, ``"line"``, ``"nested"``, ``"classes"`` or ``"neighbourhood"``.
         inner: The nested view's inner layer, as in ``Lattice.draw_nested``.
     """
 
     minsupp = _Setting()
     minconf = _Setting()
+    minlift = _Setting()
+    target = _Condition()
+    k = _Setting()
     attributes = _Setting()
-    where = _Setting()
+    where = _Condition()
     having = _Setting()
     view = _Setting()
     inner = _Setting()
 
     def __init__(self, state: ExplorerState, tab: str | None = None) -> None:
         super().__init__()
-        self._state = state
+        self._state, self._at_top = state, False
         self._canvas = Canvas(
             self.handlers(
                 choose=self._choose,
+                pick=self._pick,
                 open=self._open,
                 choose_arrow=self._choose_arrow,
                 move=state.move,
@@ -75,20 +109,28 @@ class Explorer(UndoableApp[ExplorerState]):
         )
         self._sliders, self._side = Sliders(self, state), Side(self, state)
         self._breadcrumb, self._footer = Breadcrumb(self, state), Footer(self, state)
+        self._explain, self._notes = Explain(self, state), Notes(self, state)
         self._side.open = tab
         self.children = [
-            self._sliders.widget,
+            box(self._explain.widget, self._sliders.widget, classes="fca-bar"),
+            self._explain.hint,
             box(self._breadcrumb.widget, self._side.strip, classes="fca-bar"),
             box(self._canvas, self._side.widget, classes="fca-body"),
             self._footer.widget,
             self.notice,
+            self._notes.widget,
         ]
         self.redraw()
 
     @property
     def lattice(self) -> Lattice:
-        """The whole lattice that the traits describe, even when only its top is drawn."""
+        """The whole lattice that the traits describe, even when only its top is drawn.
+
+        In the Findings view it is the lattice of the findings.
+        """
         state = self._state
+        if state.picture.findings is not None:
+            return state.picture.findings.lattice()
         if state.picture.lattice is not None:
             return state.picture.lattice
         return state.lattices.mine(state.settings.restriction, state.settings.minsupp)
@@ -104,9 +146,19 @@ class Explorer(UndoableApp[ExplorerState]):
         return self._state.concept
 
     @property
+    def findings(self) -> Findings:
+        """What the Findings view shows, or would show."""
+        return self._state.findings
+
+    @property
+    def finding(self) -> Finding | None:
+        """The chosen card, if there is one."""
+        return self._state.finding
+
+    @property
     def rows(self) -> pd.DataFrame | None:
-        """The chosen concept's rows."""
-        return None if self.concept is None else self.concept.rows()
+        """The rows of the chosen concept or card."""
+        return self._state.rows() if self.concept is None else self.concept.rows()
 
     @property
     def rule(self) -> Rule | None:
@@ -118,10 +170,23 @@ class Explorer(UndoableApp[ExplorerState]):
         """The Python that rebuilds what is on the screen."""
         return as_code(self._state.settings, self._state.picture)
 
-    def choose(self, attributes: OneOrMore) -> None:
-        """Choose the concept of these attributes, as a click on its node does."""
-        self._state.choose(self.diagram.lattice.concept(attributes))
+    def choose(self, attributes: OneOrMore | Finding) -> None:
+        """Choose the concept of these attributes, or a finding, as a click on it does."""
+        state = self._state
+        if isinstance(attributes, Finding):
+            if attributes not in (state.picture.findings or ()):
+                raise ValueError(f"No card shows {attributes.label}. Choose one of ex.findings.")
+            state.choose_card(attributes)
+        elif state.view.finds:
+            raise ValueError('Choose one of ex.findings, or first set ex.view = "line".')
+        else:
+            state.choose(self.diagram.lattice.concept(attributes))
         self._side.open = "Concept"
+        self.redraw()
+
+    def show_as_lattice(self, chosen: Iterable[Finding | int] | None = None) -> None:
+        """Open the lattice of all findings, or of the chosen ones. The Findings view goes back."""
+        self._state.show_as_lattice(chosen)
         self.redraw()
 
     def tidy(self) -> None:
@@ -155,13 +220,24 @@ class Explorer(UndoableApp[ExplorerState]):
         self.refresh_still()
 
     def _choose(self, key: str | None) -> None:
-        concept = self.diagram.concept(key) if key and key in self.diagram else None
-        self._state.choose(concept)
-        if concept:
+        state = self._state
+        if state.view.finds:
+            state.choose_card(state.picture.cards.get(key or ""))
+            self._at_top = key is not None and state.finding is None
+        else:
+            state.choose(self.diagram.concept(key) if key and key in self.diagram else None)
+        if state.concept or state.finding:
             self._side.open = "Concept"
 
+    def _pick(self, key: str) -> None:
+        if finding := self._state.picture.cards.get(key):
+            self._state.pick(finding)
+
     def _open(self, key: str) -> None:
-        if key not in self.diagram:
+        if finding := self._state.picture.cards.get(key):
+            self._state.zoom_card(finding)
+            return
+        if key not in self.diagram or self._state.view.finds:
             return
         if self._state.view.walks:
             self._state.change(centre=self.diagram.concept(key).intent)
@@ -169,7 +245,7 @@ class Explorer(UndoableApp[ExplorerState]):
             self._state.zoom(self.diagram.concept(key))
 
     def _choose_arrow(self, *keys: str) -> None:
-        if all(key in self.diagram for key in keys):
+        if all(key in self.diagram for key in keys) and not self._state.view.finds:
             self._state.rule = self._state.arrow(*map(self.diagram.concept, keys))
         if self._state.rule:
             self._side.open = "Rules"
@@ -177,7 +253,14 @@ class Explorer(UndoableApp[ExplorerState]):
     def _marks(self) -> tuple[list[str], list[str]]:
         """The keys of the nodes to ring, and of the arrow to stress."""
         diagram, rule, concepts = self.diagram, self.rule, [self.concept]
+        if self._state.view.finds:
+            cards = self._state.picture.cards
+            chosen = [key for key, finding in cards.items() if finding == self.finding]
+            # The top card has no profile, but the arrow keys start from it.
+            return chosen or list(diagram.keys[:1] if self._at_top else ()), []
         if rule:
+            if not set(diagram.lattice.attributes).issuperset(rule.premise + rule.conclusion):
+                return [], []
             sides = rule.premise, rule.premise + rule.conclusion
             concepts = [closure_in(diagram.lattice, side) for side in sides]
         marked = [key for concept in concepts if concept and (key := diagram.key(concept))]
@@ -187,10 +270,19 @@ class Explorer(UndoableApp[ExplorerState]):
         """Bring the screen and the traits in line with the state; the picture goes first."""
         with self.quietly():
             with self._canvas.hold_sync():
-                words = "" if self.diagram.lattice.n_objects else remark(self._state)
-                self._canvas.show(self.diagram, self._state.heirs, words)
+                state, picked = self._state, self._state.picked
+                words = "" if state.picture.drawn.n_objects else remark(state)
+                self._canvas.show(self.diagram, state.heirs, words)
                 self._canvas.chosen, self._canvas.chosen_arrow = self._marks()
-            for part in self._footer, self._breadcrumb, self._side, self._sliders:
+                self._canvas.picked = [k for k, f in state.picture.cards.items() if f in picked]
+            for part in (
+                self._footer,
+                self._breadcrumb,
+                self._side,
+                self._sliders,
+                self._explain,
+                self._notes,
+            ):
                 part.show()
         # The user's observers run last, and may set traits themselves.
         with self.hold_trait_notifications():
@@ -199,6 +291,8 @@ class Explorer(UndoableApp[ExplorerState]):
                     setattr(self, name, self._setting(name))
 
     def __repr__(self) -> str:
+        if self._state.view.finds:
+            return f"<Explorer: {summary(self._state).rstrip('.')}>"
         return f"<Explorer at minsupp={self.minsupp:g}: {summary(self._state).rstrip('.').lower()}>"
 
 
@@ -212,15 +306,20 @@ def explore(
     data: object = None,
     minsupp: float | None = None,
     *,
+    target: str | None = None,
     mincount: int | None = None,
     **traits: object,
 ) -> Explorer:
-    """A live iceberg lattice with sliders, projection, selection, rules and export.
+    """Live findings and iceberg lattices, with sliders, projection, selection, rules and export.
+
+    It opens on the findings if there is a ``target``, or a DataFrame or table file whose lattice
+    is too large to draw and no threshold. ``view="auto"`` treats a Context like such a table.
 
     Args:
         data: A DataFrame, path, Context, Lattice, Scan or data set's name. Without it, the
             explorer offers the example data and a file upload.
         minsupp: By default one that gives a readable diagram.
+        target: The column, attribute or condition to explain.
         mincount: A number of objects, to set ``minsupp`` from.
         **traits: First values for the other traits of ``Explorer``.
 
@@ -234,15 +333,26 @@ def explore(
             f"{unknown('option of explore', strange[0], _TRAITS)} To choose scales, or how a file "
             "is read, pass a context from Context.from_dataframe or read_context."
         )
-    recipe, tab = _recipe(data, dict(sys._getframe(1).f_locals)), None
+    caller = sys._getframe(1)
+    recipe, tab, raw = _recipe(data, dict(caller.f_locals)), None, traits.get("view") == "auto"
+    if raw:
+        del traits["view"]
+    # A notebook's variables stay live, for the condition box. A function's are kept as they are.
+    own = {} if caller.f_locals is caller.f_globals else dict(caller.f_locals)
+    variables = ChainMap(own, caller.f_globals)
     if data is None:
         data, recipe, tab = datasets.load(_FIRST_EXAMPLE), example_recipe(_FIRST_EXAMPLE), "Data"
     elif isinstance(data, str) and data in datasets.names() and not Path(data).exists():
         recipe, data = example_recipe(data), datasets.load(data)
     elif isinstance(data, str | os.PathLike):
+        raw = Path(data).suffix.lower() not in _CONTEXT_FILES
         recipe, data = f"fca.read({os.fspath(data)!r})", read(data)
     elif not isinstance(data, Explorable):
-        data, recipe = as_context(data), f"fca.as_context({recipe})"
+        data, recipe, raw = as_context(data), f"fca.as_context({recipe})", True
     if mincount is not None:
         minsupp = min(Threshold.parse(minsupp, mincount).minsupp(n_objects(data)), 1)
-    return Explorer(ExplorerState(data, recipe, minsupp, **traits), tab)
+    raw = raw and not isinstance(data, Lattice)
+    state = ExplorerState(
+        data, recipe, minsupp, raw=raw, variables=variables, target=target, **traits
+    )
+    return Explorer(state, tab)

@@ -42,7 +42,10 @@ function render({ model, el }) {
 
   function mark() {
     const [chosen, [upper, lower]] = [new Set(model.get("chosen")), model.get("chosen_arrow")];
-    for (const [key, { element }] of picture?.nodes ?? []) element.classList.toggle("fca-chosen", chosen.has(key));
+    for (const [key, { element }] of picture?.nodes ?? []) {
+      element.classList.toggle("fca-chosen", chosen.has(key));
+      element.classList.toggle("fca-picked", model.get("picked").includes(key));
+    }
     for (const part of picture?.parts ?? []) {
       if (part.upper !== part.lower) part.element.classList.toggle("fca-chosen", part.upper === upper && part.lower === lower);
     }
@@ -106,6 +109,7 @@ function render({ model, el }) {
   });
   stage.addEventListener("click", (event) => {
     if (travelled(event)) return;
+    if ((event.shiftKey || event.ctrlKey || event.metaKey) && keyAt(event)) return act(model, "pick", keyAt(event));
     clicked = keyAt(event);
     const arrow = event.target.closest("[data-upper]:not(.fca-edge)")?.dataset;
     if (arrow) act(model, "choose_arrow", arrow.upper, arrow.lower);
@@ -136,6 +140,7 @@ function render({ model, el }) {
       [typed.key, typed.place] = [neighbour(picture, key, direction) ?? key, null];
       act(model, "choose", typed.key ?? null);
     } else if (event.key === "Enter" && node && !event.shiftKey) act(model, "open", key);
+    else if (event.key === " " && node) act(model, "pick", key);
     else if (event.key === "Escape" && node) act(model, "choose", null);
     else if (zooms[event.key]) zooms[event.key]();
     else return;
@@ -145,6 +150,7 @@ function render({ model, el }) {
 
   model.on("change:serial", show);
   model.on("change:chosen", mark);
+  model.on("change:picked", mark);
   model.on("change:chosen_arrow", mark);
   show();
   return () => {

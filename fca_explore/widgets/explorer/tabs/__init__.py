@@ -34,7 +34,9 @@ class Side(Part):
         self.open = None if name == self.open else name
 
     def show(self) -> None:
-        self.strip.html = join(toggle(name, "tab", name, name == self.open) for name in TABS)
+        offered = [name for name in TABS if not (name == "Style" and self.state.view.finds)]
+        self.open = self.open if self.open in offered else None
+        self.strip.html = join(toggle(name, "tab", name, name == self.open) for name in offered)
         show_if(self.widget, self.open)
         if self.open:
             if self.open not in self.tabs:

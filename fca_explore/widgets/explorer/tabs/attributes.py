@@ -11,7 +11,6 @@ from fca_explore.core.markup import join
 from fca_explore.core.wording import percent
 from fca_explore.widgets.app import box
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.settings import Restriction
 from fca_explore.widgets.markup import aside, button, checkbox, div, note, tag
 
 _ENTRIES = 250
@@ -53,7 +52,7 @@ class AttributesTab(Part):
     def _counts(self) -> pd.Series:
         """Among the selected objects, the most frequent first."""
         settings = self.state.settings
-        selection = Restriction(settings.where, settings.having)
+        selection = settings.restriction.selection
         if self._counted is None or self._counted[0] != (self.state.lattices, selection):
             counts = self.state.lattices.data(selection).attribute_counts
             counts = counts.reindex(settings.data.attributes, fill_value=0)
@@ -85,9 +84,7 @@ class AttributesTab(Part):
         few = sum(map(len, groups.values())) <= _OPEN_UP_TO
 
         def entry(name: str, label: str, classes: str) -> Markup:
-            support = tag(
-                "span", percent(counts[name] / total, 2, trim=True), class_="fca-note fca-number"
-            )
+            support = tag("span", percent(counts[name] / total), class_="fca-note fca-number")
             return div(classes, checkbox(label, "tick", name, name in kept), support)
 
         for column, names in groups.items():

@@ -1,33 +1,56 @@
-"""The chosen concept's intent, support and rows, and the search that finds a concept."""
+"""The chosen concept's or card's profile and rows, and the search that finds a concept."""
 
+from functools import partial
 from itertools import islice
 
 import ipywidgets as widgets
 from markupsafe import Markup
 
 from fca_explore.api.concept import Concept
+from fca_explore.api.context import Context
+from fca_explore.api.findings import Finding
+from fca_explore.api.lattice import Lattice
 from fca_explore.core.markup import join
 from fca_explore.core.wording import percent, plural
-from fca_explore.widgets.app import box
+from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.markup import aside, button, chips, data_rows, div, note, tag
+from fca_explore.widgets.explorer.searches import outcome_of, with_rows, written_value
+from fca_explore.widgets.explorer.settings import Restriction
+from fca_explore.widgets.explorer.tabs.profile import profile
+from fca_explore.widgets.markup import aside, button, checkbox, chips, data_rows, div, note, tag
 
 _MATCHES = 8
 _ROWS = 30
+_NODE_HELP = (
+    "Click a node to see its attributes, what sets it apart, and its rows. "
+    "Double-click to zoom in on its objects, or drag it to another place."
+)
+_CARD_HELP = (
+    "Click a card to see what sets its group apart, and its rows. Double-click to look for "
+    "findings inside it. Shift-click cards to pick them for a lattice."
+)
 
 
 class ConceptTab(Part):
     def build(self) -> None:
         self.search = widgets.Text(placeholder="Find an attribute or object")
         self.content = self.app.panel(
-            "fca-fill fca-details",
+            "fca-column fca-details",
             attribute=self._find_attribute,
             object=self._find_object,
-            zoom=lambda: self.state.zoom(self.state.concept) if self.state.concept else None,
+            zoom=self._zoom,
+            pick=lambda _: self.state.pick(self.state.finding) if self.state.finding else None,
             walk=lambda: self._walk(self.state.concept) if self.state.concept else None,
         )
-        self.widget = box(self.search, self.content, classes="fca-fill")
+        self.widget = box(self.search, self.content, classes="fca-column")
+        self._described: tuple[object, Markup] = None, Markup()
         self.app.watch(self.search, lambda _: None)
+
+    def _zoom(self) -> None:
+        if finding := self.state.finding:
+            self.state.zoom_card(finding)
+        elif concept := self.state.concept:
+            self.state.zoom(concept)
 
     def _walk(self, concept: Concept) -> None:
         self.state.change(view="neighbourhood", centre=concept.intent)
@@ -72,31 +95,84 @@ class ConceptTab(Part):
                 found.append(t'<div class="fca-entry">{link}{aside(kind)}</div>')
         return join(found) if found else note("No attribute or object has that in its name.")
 
-    def _details(self, concept: Concept) -> Markup:
-        rows = note("This lattice has no objects, so there are no rows to show.")
-        if self.state.picture.diagram.lattice.context is not None:
-            cut = f"The first {_ROWS} rows" if concept.count > _ROWS else "Rows"
-            rows = join(tag("h4", cut), data_rows(concept.rows(_ROWS)))
+    def _rows(self, count: int) -> Markup:
+        rows = self.state.rows(_ROWS)
+        if rows is None:
+            return note("The rows are not at hand, so there are none to show.")
         return join(
-            tag(
-                "h4", plural(concept.count, "object"), ", ", percent(concept.support, 2, trim=True)
-            ),
-            div("fca-scroll fca-intent", tag("div", chips(concept.intent, "none", 60))),
+            tag("h4", f"The first {_ROWS} rows" if count > _ROWS else "Rows"), data_rows(rows)
+        )
+
+    def _profile(self, concept: Concept) -> Markup:
+        """Beside the other selected objects, and over all attributes, projected away or not."""
+        state, source = self.state, self.state.settings.source
+        if isinstance(source.data, Lattice) or not concept.index or not concept.count:
+            return Markup()
+        # The Classes view draws the objects of before the selection.
+        everyone = state.picture.via is not None and not state.picture.via.selects
+        among = Restriction() if everyone and source is state.settings else source.restriction
+        data = with_rows(state.lattices_of(source.data).data(among.selection))
+        if state.settings.back and (own := state.condition(state.settings.having)):
+            data = data.select(own)
+        if state.settings.back and isinstance(data, Context) and state.settings.where:
+            data = data.select(objects=state.picture.diagram.lattice.top.extent)
+        return profile(data.compare(state.condition(concept.intent)), data)
+
+    def _of_concept(self, concept: Concept) -> Markup:
+        size = f"{plural(concept.count, 'object')}, {percent(concept.support)}"
+        return join(
+            tag("h4", size),
+            div("fca-scroll fca-intent", tag("div", chips(concept.intent, "no attribute", 60))),
+            self._profile(concept),
             div(
                 "fca-row",
                 button("Zoom in on these objects", "zoom", disabled=not concept.index),
                 button("Neighbours", "walk"),
             ),
-            concept.count > 0 and rows,
+            concept.count > 0 and self._rows(concept.count),
         )
 
-    def show(self) -> None:
-        if self.search.value.strip():
-            self.content.html = self._matches()
-        elif concept := self.state.concept:
-            self.content.html = self._details(concept)
-        else:
-            self.content.html = note(
-                "Click a node to see its attributes, its support and its rows. "
-                "Double-click to zoom in on its objects, or drag it to another place."
+    def _of_card(self, finding: Finding) -> Markup:
+        size = f"{plural(finding.count, 'row')}, {percent(finding.support)} of all."
+        parent = finding.parent and finding.parent.label
+        figures = None
+        if self.state.settings.target is not None:
+            written, (low, high) = partial(written_value, finding), finding.interval
+            figures = join(
+                t"{outcome_of(finding)} <b>{written(finding.value)}</b> ",
+                aside(f"(likely {written(low)} to {written(high)})"),
+                f", against {written(finding.parent_value)} ",
+                f"in {parent}." if parent else "overall.",
             )
+        return join(
+            tag("h4", finding.label),
+            tag("p", figures, " ", aside(size)),
+            profile(finding.profile, self.state.settings.data),
+            div(
+                "fca-row",
+                button("Look inside this group", "zoom"),
+                checkbox("Pick for the lattice", "pick", None, finding in self.state.picked),
+            ),
+            self._rows(finding.count),
+        )
+
+    def _details(self) -> Markup:
+        """A profile takes a pass over the rows, so it is kept until something changes."""
+        state = self.state
+        finding, concept = state.finding, state.concept
+        about = state.settings, finding, concept, state.picked
+        if about != self._described[0]:
+            if finding:
+                details = self._of_card(finding)
+            elif concept:
+                details = self._of_concept(concept)
+            else:
+                details = note(_CARD_HELP if state.view.finds else _NODE_HELP)
+            self._described = about, details
+        return self._described[1]
+
+    def show(self) -> None:
+        finds = self.state.view.finds
+        show_if(self.search, not finds)
+        searching = self.search.value.strip() and not finds
+        self.content.html = self._matches() if searching else self._details()

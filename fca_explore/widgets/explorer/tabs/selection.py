@@ -59,7 +59,7 @@ class SelectionTab(Part):
         self.hint.html = (
             error(self._problem)
             if self._problem
-            else note("Type a condition in pandas' query syntax and press Enter, or pick values.")
+            else note("Type a condition and press Enter, or pick values. @name is your variable.")
         )
         pickers = []
         for column, names in groups.items():

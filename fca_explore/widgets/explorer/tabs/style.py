@@ -33,10 +33,12 @@ class StyleTab(Part):
 
     def _colourings(self) -> dict[str, Colouring]:
         names: Iterable[str] = ()
+        outcomes: Iterable[str] = ()
         if self.state.picture.drawn.context is not None:
             counts = self.state.settings.data.attribute_counts
             names = counts.index[counts.index.isin(counts.nlargest(_ATTRIBUTES).index)]
-        return {colouring.label: colouring for colouring in colourings(names)}
+            outcomes = self.state.outcomes
+        return {colouring.label: colouring for colouring in colourings(outcomes, names)}
 
     def _colour(self, label: str) -> None:
         self.state.change(colouring=self._colourings()[label])
