@@ -1,7 +1,9 @@
 """Figures with the digits that they need."""
 
+import math
 from collections.abc import Sequence
 
+import numpy as np
 from numpy import ndarray
 
 from fca_explore.core.wording import percent
@@ -17,6 +19,15 @@ def share(value: float, decimals: int | None = None) -> str:
     if decimals is None:
         return percent(value, _needed(value), trim=True)
     return percent(value, 0 if value in (0, 1) else decimals)
+
+
+def mean_decimals(means: ndarray) -> int | None:
+    """The decimals for three digits of the largest mean and two of their range; None if absurd."""
+    known = means[np.isfinite(means)]
+    if not len(known) or not 1e-4 < (largest := np.abs(known).max()) < 1e12:
+        return None
+    spread = np.ptp(known) if np.ptp(known) > 1e-9 * largest else largest
+    return max(2 - math.floor(math.log10(largest)), 1 - math.floor(math.log10(spread)), 0)
 
 
 def shares_apart(values: Sequence[float], edges: ndarray, most: int) -> list[str]:

@@ -134,6 +134,8 @@ def _shortest(ends: ndarray, corners: ndarray, tolls: ndarray, boxes: ndarray) -
         near = np.abs(boxes[:, 1] - np.clip(boxes[:, 1], starts[0, 1], stops[0, 1])) < boxes[:, 3]
         crossings = _crossed(starts, stops, boxes[near]).sum(axis=1)
         lengths = np.sqrt(np.square(stops - starts).sum(axis=1)) + 1e6 * crossings
+        # An edge goes sideways in the gap under its upper card, and then straight down.
+        lengths += np.abs(stops - starts)[:, 0] * (sources.ravel() > 0)
         totals = costs[sources] + lengths.reshape(sources.shape)
         costs[first:last] = totals.min(axis=0) + tolls[first:last]
         before[first:last] = origin + totals.argmin(axis=0)

@@ -16,7 +16,7 @@ BASELINE = 0.35  # from the middle of a line down to its baseline, in em
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 _MAX_LINES_PER_NAME = 4
 _LONGEST_WORD = 24.0  # in em
-_WORDS = re.compile(r" *[^ ]+")
+_WORDS = re.compile(r" *(?:[<>≥≤]=? )?[^ ]+")  # a cut stays with its sign
 _JOINED_WORDS = re.compile(r"[^-_/]*[-_/]+|[^-_/]+")
 # A column's name, perhaps with one option of a survey's question; then the value or the cut.
 _ANSWER = re.compile(r"(.+?)((?: - (?:(?! - ).)+)?(?:: | [<>≥≤] )(?:(?!: ).)+| - (?:(?! - ).)+)")

@@ -8,10 +8,10 @@ from numpy import ndarray
 
 from fca_explore.diagram.layout.order import Order
 
-_WIDTH, _HEIGHT = 872.0, 400.0
+_WIDTH, _HEIGHT = 872.0, 398.0
 _CHANNEL = 14.0
 _WIDEST = 196.0
-_LEAST_GAP, _GAP, _WIDEST_GAP = 16.0, 22.0, 56.0
+_LEAST_GAP, _GAP, _WIDEST_GAP = 14.0, 18.0, 84.0
 
 type Measure = Callable[[int, float], tuple[float, float]]
 """The width and height of a card that is offered some width."""
@@ -41,13 +41,20 @@ def _offer(places: float) -> float:
     return min((_WIDTH + _CHANNEL) / places - _CHANNEL, _WIDEST) // 2 * 2
 
 
-def afresh(order: Order, ranks: Sequence[float], measure: Measure, narrowest: float) -> Shelving:
-    """Each depth from left to right by ``ranks``, and as near to its parents as that allows."""
+def afresh(
+    order: Order, ranks: Sequence[float], strict: bool, measure: Measure, narrowest: float
+) -> Shelving:
+    """Each depth from left to right by ``ranks``, and as near to its parents as that allows.
+
+    Unless the ranks are ``strict``, they only order cards whose parents are in the same place.
+    """
     most = int((_WIDTH + _CHANNEL) // (narrowest + _CHANNEL))
     x, shelves, offers = np.zeros(order.size), np.zeros(order.size, np.int64), np.zeros(order.size)
     upper, lower = order.edges.T
     for depth in range(order.depth.max() + 1):
-        row = np.array(sorted(np.flatnonzero(order.depth == depth).tolist(), key=ranks.__getitem__))
+        sums, parents = (np.bincount(lower, w, order.size) for w in (x[upper], None))
+        above, row = sums / np.maximum(parents, 1), np.flatnonzero(order.depth == depth)
+        row = row[np.lexsort([np.take(ranks, row), *([] if strict else [above[row]])])]
         n_shelves, turns = -(-len(row) // most), np.arange(len(row))
         shelves[row] = (shelves.max() + 1 if depth else 0) + turns % n_shelves
         # Bricks overhang by half a card.
@@ -58,13 +65,12 @@ def afresh(order: Order, ranks: Sequence[float], measure: Measure, narrowest: fl
             column = turns // n_shelves + turns % n_shelves % 2 / 2
             wanted = (column - column.max() / 2) * (offer + _CHANNEL)
         else:
-            sums, parents = (np.bincount(lower, w, order.size)[row] for w in (x[upper], None))
-            wanted = sums / np.maximum(parents, 1)
+            wanted = above[row]
         rooms = np.array([measure(card, offer)[0] + _CHANNEL for card in row.tolist()])
         for shelf in range(n_shelves):
             own = slice(shelf, None, n_shelves)
             x[row[own]] = _in_order(wanted[own], rooms[own])
-    return _stacked(x, shelves, offers, measure, {})
+    return _stacked(order, x, shelves, offers, measure, {})
 
 
 def _in_order(wanted: ndarray, rooms: ndarray) -> ndarray:
@@ -105,7 +111,7 @@ def following(
                 x[card], shelves[card] = place, shelf
                 break
             shelf += 1
-    return _stacked(x, shelves, offers, measure, {s.shelf: s.y for s in earlier.values()})
+    return _stacked(order, x, shelves, offers, measure, {s.shelf: s.y for s in earlier.values()})
 
 
 def _free_place(
@@ -121,16 +127,25 @@ def _free_place(
 
 
 def _stacked(
-    x: ndarray, shelves: ndarray, offers: ndarray, measure: Measure, levels: Mapping[int, float]
+    order: Order,
+    x: ndarray,
+    shelves: ndarray,
+    offers: ndarray,
+    measure: Measure,
+    levels: Mapping[int, float],
 ) -> Shelving:
     """The shelves from the top down, at their earlier ``levels`` while there is room."""
     heights = np.zeros(shelves.max() + 1)
     np.maximum.at(heights, shelves, [measure(i, w)[1] for i, w in enumerate(offers.tolist())])
-    # The top's edges fan out widely, so its gap counts for more.
-    gap = np.clip((_HEIGHT - heights.sum()) // max(len(heights) - 0.5, 1), _GAP, _WIDEST_GAP)
+    # The spare height goes to the gaps in which edges run far sideways.
+    (upper, lower), spans = order.edges.T, np.zeros(len(heights))
+    np.maximum.at(spans, shelves[upper] + 1, np.abs(x[upper] - x[lower]))
+    spare = max(_HEIGHT - heights.sum() - (_GAP + 1) * (len(heights) - 1), 0)
+    gaps = np.minimum(_GAP + np.floor(spans * min(spare / max(spans.sum(), 1), 0.2)), _WIDEST_GAP)
+    gaps = np.maximum(gaps, _GAP + spans // 40)
     ys, bottom = [], 0.0
     for shelf, height in enumerate(heights.tolist()):
-        usual = bottom + height / 2 + (0, round(1.5 * gap), gap)[min(shelf, 2)]
+        usual = bottom + height / 2 + (gaps[shelf] if shelf else 0)
         least = bottom + height / 2 + _LEAST_GAP if shelf else -np.inf
         ys.append(float(np.ceil(max(levels.get(shelf, usual), least))))
         bottom = ys[-1] + height / 2

@@ -15,7 +15,7 @@ from fca_explore.core.wording import plural
 from fca_explore.diagram.colors import DISTINCT
 from fca_explore.diagram.content import Arrow, Content, Node, Region
 from fca_explore.diagram.drawing import Drawing, body_pins
-from fca_explore.diagram.labels import widest
+from fca_explore.diagram.labels import caption, widest
 from fca_explore.diagram.layout.arrangement import arrange
 from fca_explore.diagram.layout.request import Spacing
 from fca_explore.diagram.scene import Point
@@ -90,11 +90,14 @@ def line_diagram(
         arrows,
     )
     bodies, offsets, pins = np.arange(len(nodes)), np.zeros((len(nodes), 2)), options.pins("line")
+    # The room for a figure is the same whatever its digits, so that they move no node.
+    percentages = styling.supports and styling.supports != "count"
+    least = widest([caption("below", (("support", "00.00%"),))]) if percentages else 0.0
     arrangement = arrange(
         subject.sets,
         subject.edges,
         _spacing(styling, nodes),
-        np.array([widest(node.captions) for node in nodes]),
+        np.array([max(widest(node.captions), least) for node in nodes]),
         checked_layout(options, len(nodes)),
         options.earlier("line"),
         body_pins(pins, subject.keys, bodies, offsets),
@@ -120,7 +123,7 @@ def _spacing(styling: Styling, nodes: list[Node]) -> Spacing:
     radius = styling.largest_radius
     roomy = len(nodes) <= 40
     across = 2 * radius + (50 if roomy else 34 if len(nodes) <= 150 else 12)
-    heights = sorted(sum(caption.height for caption in node.captions) for node in nodes)
+    heights = sorted(sum(own.height for own in node.captions) for node in nodes)
     tall = heights[len(heights) * 9 // 10] if nodes else 0
     least = 106 if len(nodes) <= 16 and styling.supports else 78 if roomy else 66
     down = round(2 * radius + min(max(tall + 28, least), 110))

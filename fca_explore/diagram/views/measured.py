@@ -1,6 +1,6 @@
 """A target's rate or mean at each node: its figure, its colour, and their legend."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -11,20 +11,41 @@ from fca_explore.core.significance import ratio
 from fca_explore.core.wording import figure
 from fca_explore.diagram import colors, text
 from fca_explore.diagram.colors import Legend
-from fca_explore.diagram.figures import share
+from fca_explore.diagram.figures import mean_decimals, share
 from fca_explore.diagram.views.subject import Subject
 
 _LONGEST_WORD = 14
 
 
-def written(target: Target, value: float, decimals: int | None = None) -> str:
-    if np.isnan(value):
-        return "unknown"
-    return figure(value) if target.kind == MEAN else share(value, decimals)
+@dataclass(frozen=True)
+class Speller:
+    """Writes the rates or means of one picture, all means with the same decimals."""
+
+    is_mean: bool
+    decimals: int | None
+
+    @classmethod
+    def of(cls, target: Target, values: ndarray, decimals: int | None) -> Speller:
+        return cls(True, mean_decimals(values)) if target.kind == MEAN else cls(False, decimals)
+
+    @property
+    def finer(self) -> Speller:
+        """For a tooltip."""
+        if self.is_mean:
+            return self if self.decimals is None else Speller(True, self.decimals + 1)
+        return Speller(False, max(self.decimals or 0, 1))
+
+    def __call__(self, value: float) -> str:
+        if np.isnan(value):
+            return "unknown"
+        if not self.is_mean:
+            return share(value, self.decimals)
+        return figure(value) if self.decimals is None else f"{value:z,.{self.decimals}f}"
 
 
-def measured_name(target: Target) -> str:
-    return f"mean {target.name}" if target.kind == MEAN else target.name
+def measured_names(target: Target) -> tuple[str, ...]:
+    """What each of a group's values is."""
+    return (f"mean {target.name}",) if target.kind == MEAN else target.outcomes
 
 
 def word_for(target: Target, outcome: int) -> str:
@@ -65,13 +86,13 @@ def coloring(target: Target, values: ndarray, overall: ndarray) -> Coloring:
 
 
 def legend(
-    target: Target, values: ndarray, overall: ndarray, classes: list[str], tinted: bool = False
+    target: Target, values: ndarray, overall: ndarray, classes: list[str], spell: Speller
 ) -> Legend:
     if np.isnan(overall).any():
         return Legend()
     if target.kind == CLASSES:
         named = zip(classes, target.classes, overall.tolist(), strict=True)
-        swatches = [(c, f"{name} {share(part)}") for c, name, part in named if c != colors.OTHER]
+        swatches = [(c, f"{name} {spell(part)}") for c, name, part in named if c != colors.OTHER]
         if len(swatches) < len(classes):
             swatches.append((colors.OTHER, "other"))
         return Legend(f"{target.name}, overall:", tuple(swatches))
@@ -79,18 +100,17 @@ def legend(
     low, high = float(known.min(initial=centre)), float(known.max(initial=centre))
     reach = max(high - centre, centre - low) or 1
     return Legend(
-        measured_name(target),
-        ramp=(written(target, low), written(target, high)),
+        measured_names(target)[0],
+        ramp=(spell(low), spell(high)),
         diverging=((low - centre) / reach, (high - centre) / reach),
-        centre=f"{written(target, centre)} overall",
-        tinted=tinted,
+        centre=f"{spell(centre)} overall",
     )
 
 
 class Measured:
     """A target on the concepts of a subject. Rows for which it is unknown are left out."""
 
-    def __init__(self, subject: Subject, target: Target) -> None:
+    def __init__(self, subject: Subject, target: Target, decimals: int | None) -> None:
         context = subject.lattice.need_context("rows to measure")
         singles = [replace(target, kind=RATE, classes=(one,)) for one in target.classes] or [target]
         self.target = target
@@ -101,27 +121,26 @@ class Measured:
         weights = known * (1.0 if context.weights is None else context.weights)
         self._overall = ratio((each * weights[:, None]).sum(axis=0), weights.sum())
         self._coloring = coloring(target, self.values, self._overall)
+        self._spell = Speller.of(target, np.append(self.values, self._overall), decimals)
 
     def colors(self) -> tuple[list[str | None], Legend]:
         _, hues, strengths, classes = self._coloring
         unknown = np.isnan(self.values[:, 0]).tolist()
         found = zip(hues, strengths, unknown, strict=True)
         fills = [None if gap else colors.faded(hue, strength) for hue, strength, gap in found]
-        return fills, legend(self.target, self.values, self._overall, classes)
+        return fills, legend(self.target, self.values, self._overall, classes, self._spell)
 
-    def label(self, node: int, decimals: int | None) -> str:
+    def label(self, node: int) -> str:
         outcome = self._coloring.outcomes[node]
         if np.isnan(value := self.values[node, outcome]):
             return ""
-        words = [written(self.target, value, decimals), word_for(self.target, outcome)]
+        words = [self._spell(value), word_for(self.target, outcome)]
         return " ".join(words[::-1] if words[1] in ("mean", "rate") else words)
 
     def title(self, node: int) -> str:
-        target = self.target
-        names = target.outcomes if target.kind == CLASSES else [measured_name(target)]
+        names, spell = measured_names(self.target), self._spell.finer
         return "\n".join(
-            f"{text.shortened(name, 200)}: {written(target, value, 2)} "
-            f"({written(target, overall, 2)} overall)"
+            f"{text.shortened(name, 200)}: {spell(value)} ({spell(overall)} overall)"
             for name, value, overall in zip(names, self.values[node], self._overall, strict=True)
         )
 

@@ -41,7 +41,9 @@ class Styling:
         self.radius = 7.0 if len(subject) <= 70 else 6.0 if len(subject) <= 200 else 5.0
         self._coloring = self._named_color()
         target = options.target or self._coloring
-        self.measured = Measured(subject, target) if target and len(subject) else None
+        self.measured = (
+            Measured(subject, target, options.decimals) if target and len(subject) else None
+        )
         self._colors, self.legend = self._colored()
         self.colored = options.color is not None or target is not None
         if options.size and len(subject):
@@ -87,7 +89,7 @@ class Styling:
             if self.measured:
                 title += "\n" + self.measured.title(i)
                 if len(subject) <= _SUPPORTS_UP_TO:
-                    value = self.measured.label(i, self.options.decimals)
+                    value = self.measured.label(i)
                 if figure:
                     figure = f"n = {figure}" if self.supports == "count" else f"{figure} of all"
             extra = "" if extras[i] is None else str(extras[i])
@@ -147,7 +149,9 @@ class Styling:
     def _colored(self) -> tuple[list[str | None], Legend]:
         subject, color, named = self.subject, self.options.color, self._coloring
         if self.measured and named:
-            own = self.measured if self.measured.target is named else Measured(subject, named)
+            own = self.measured
+            if own.target is not named:
+                own = Measured(subject, named, self.options.decimals)
             if named.kind != RATE:
                 return own.colors()
             shares = [None if math.isnan(value) else value for value in own.values[:, 0].tolist()]

@@ -39,6 +39,7 @@ _STYLESHEET = "".join(
         *(_rule(name, style) for name, style in STYLES.items()),
         ".fca-diagram.fca-lighting [data-key]:not(.fca-lit),"
         ".fca-diagram.fca-lighting [data-upper]:not(.fca-lit){opacity:.2}",
+        ".fca-diagram .fca-chosen .fca-card{stroke:var(--jp-ui-font-color0,#111);stroke-width:3}",
         ".fca-diagram .fca-edge.fca-lit{stroke:var(--jp-brand-color1,#1f6fc4);stroke-width:2}",
     ]
 )
@@ -89,7 +90,7 @@ def _edge(edge: Edge) -> str:
     upper, lower, (x1, y1), (x2, y2), bends = edge
     named = f'class="fca-edge" data-upper="{upper}" data-lower="{lower}"'
     if bends:
-        return f'<polyline {named} points="{_points((edge.start, *bends, edge.end))}"/>'
+        return f'<polyline {named} fill="none" points="{_points((edge.start, *bends, edge.end))}"/>'
     return f'<line {named} x1="{x1:.1f}" y1="{y1:.1f}" x2="{x2:.1f}" y2="{y2:.1f}"/>'
 
 
