@@ -85,7 +85,7 @@ class PosetData(LatticeData):
 
     def count(self, attributes: ndarray) -> int:
         """The number of objects with all ``attributes``, wherever their concept lies."""
-        if self.origin is not None:
+        if self.origin is not None and self.source is None:
             return int(self.origin.concepts.counts[self.origin.closure(attributes)])
         return len(self.need_context("counts").incidence.extent(attributes))
 

@@ -19,7 +19,7 @@ from fca_explore.algorithms.targets import Target
 from fca_explore.api.concept import Concept
 from fca_explore.api.rules import Rules
 from fca_explore.core.arrays import read_only
-from fca_explore.core.conditions import callers_variables
+from fca_explore.core.conditions import Variables
 from fca_explore.core.files import atomic_path
 from fca_explore.core.names import unknown
 from fca_explore.diagram.compose import compose
@@ -116,6 +116,10 @@ class Diagram[Drawn: Lattice | Poset = Lattice]:
         starts, stops = self._concepts[ends.reshape(-1, 2)].T
         concepts = data.concepts
         premises, conclusions = concepts.intents[starts], concepts.intents[stops]
+        for i, arrow in enumerate(self._drawing.content.arrows):
+            if arrow.sides:
+                sides = map(data.attributes.locate, arrow.sides)
+                premises[i], conclusions[i] = map(concepts.mask, sides)
         gained = conclusions & ~premises
         table = RuleTable.of_pairs(
             concepts.lists_of(premises),
@@ -263,7 +267,9 @@ def earlier_drawing(previous: object) -> Drawing | None:
     return previous._drawing if previous else None
 
 
-def draw_options(lattice: Lattice | Poset, style: Style) -> DrawOptions:
+def draw_options(
+    lattice: Lattice | Poset, style: Style, variables: Variables | None = None
+) -> DrawOptions:
     """The style in the terms of the views, which know concepts by their indices."""
     given: dict[str, Any] = dict(style)
     if wrong := sorted(given.keys() - Style.__optional_keys__):
@@ -271,7 +277,7 @@ def draw_options(lattice: Lattice | Poset, style: Style) -> DrawOptions:
     given["previous"] = earlier_drawing(style.get("previous"))
     if (target := style.get("target")) is not None:
         context = lattice._data.need_context("rows to measure")
-        given["target"] = Target.parse(target, context, callers_variables())
+        given["target"] = Target.parse(target, context, variables or {})
     if not isinstance(style.get("color"), str | None):
         given["color"] = _per_concept(lattice, style["color"], "color")
     if style.get("labels") is not None:

@@ -532,7 +532,9 @@ class Lattice:
         >>> lat.draw(minconf=0.95, color="class: poisonous")
         <Diagram: 32 concepts, 19 arrows>
         """
-        return Diagram(self, line_diagram(self._data, minconf, draw_options(self, style)))
+        return Diagram(
+            self, line_diagram(self._data, minconf, draw_options(self, style, callers_variables()))
+        )
 
     def draw_nested(
         self,
@@ -556,7 +558,7 @@ class Lattice:
         >>> fca.datasets.load("mushroom").lattice(minsupp=0.55).draw_nested(inner=0.85)
         <Diagram: 32 concepts, 21 unrealised cells>
         """
-        options = draw_options(self, style)
+        options = draw_options(self, style, callers_variables())
         return Diagram(self, nested_diagram(self._data, inner, middle, minconf, options))
 
     def draw_neighbourhood(
@@ -579,7 +581,7 @@ class Lattice:
         >>> fca.datasets.load("mushroom").lattice(minsupp=0.7).draw_neighbourhood()
         <Diagram: 5 concepts>
         """
-        options = draw_options(self, style)
+        options = draw_options(self, style, callers_variables())
         index = concept_index(self, () if concept is None else concept)
         return Diagram(self, neighbourhood_diagram(self._data, index, minconf, limit, options))
 
@@ -599,7 +601,10 @@ class Lattice:
                 "use lat.project(...).draw_classes() or lat.select(...).draw_classes()."
             )
         return Diagram(
-            origin, line_diagram(data.origin, minconf, draw_options(origin, style), data)
+            origin,
+            line_diagram(
+                data.origin, minconf, draw_options(origin, style, callers_variables()), data
+            ),
         )
 
     def _diagram(self, view: Callable[[LatticeData, DrawOptions], Shown], style: Style) -> Diagram:

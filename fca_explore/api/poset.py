@@ -11,6 +11,7 @@ from fca_explore.api.concept import Concept, checked_index, concept_table, index
 from fca_explore.api.diagram import Diagram, Style, concept_index, draw_options
 from fca_explore.api.rule import Rule
 from fca_explore.core.arrays import read_only
+from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import OneOrMore
 from fca_explore.core.wording import plural
 from fca_explore.diagram.content import Arrow
@@ -98,7 +99,12 @@ class Poset:
                 from its premise to both sides together; an implication, to its conclusion.
         """
         extra = [self._arrow(arrow) for arrow in arrows]
-        return Diagram(self, poset_diagram(self._data, minconf, draw_options(self, style), extra))
+        return Diagram(
+            self,
+            poset_diagram(
+                self._data, minconf, draw_options(self, style, callers_variables()), extra
+            ),
+        )
 
     def _arrow(self, given: Rule | tuple[Named, Named] | tuple[Named, Named, str]) -> Arrow:
         if isinstance(given, Rule):

@@ -140,7 +140,7 @@ def _arrows(
     pieces: list[tuple[Point, Point]] = []
     middles: list[Point] = []
     straight = {(upper, lower) for upper, lower in content.edges.tolist()}
-    for upper, lower, words, title in content.arrows:
+    for upper, lower, words, title, _ in content.arrows:
         first, last = content.nodes[upper], content.nodes[lower]
         line = track = [places[upper], places[lower]]
         if (upper, lower) not in straight and len(content.arrows) <= _BENT_UP_TO:

@@ -38,12 +38,16 @@ class Node(NamedTuple):
 
 
 class Arrow(NamedTuple):
-    """A rule, from the node of its premise to another node."""
+    """A rule, from the node of its premise to another node.
+
+    It has its ``sides`` unless they are the first intent and what the second adds.
+    """
 
     upper: int
     lower: int
     text: str
     title: str
+    sides: tuple[tuple[str, ...], tuple[str, ...]] | None = None
 
 
 class OuterBox(NamedTuple):

@@ -31,14 +31,17 @@ def mean_decimals(means: ndarray) -> int | None:
 
 
 def shares_apart(values: Sequence[float], edges: ndarray, most: int) -> list[str]:
-    """Shares with up to ``most`` decimals, where an edge's ends would read alike or reversed."""
+    """Shares with up to ``most`` decimals, where an edge's ends would read alike or reversed.
+
+    Ends within a point of each other get the same decimals, so that they can be compared.
+    """
     decimals, texts = [_needed(value) for value in values], [share(value) for value in values]
     pairs = [(a, b) if values[a] > values[b] else (b, a) for a, b in edges.tolist()]
     close = [(a, b) for a, b in pairs if 0 < values[a] - values[b] < 0.0101]
     while blurred := {
         end
         for a, b in close
-        if float(texts[a][:-1]) <= float(texts[b][:-1])
+        if decimals[a] != decimals[b] or float(texts[a][:-1]) <= float(texts[b][:-1])
         for end in (a, b)
         if decimals[end] == min(decimals[a], decimals[b]) < most
     }:

@@ -26,6 +26,13 @@ _BOXES = """(selector) => [...document.querySelectorAll(selector)].map((group) =
   const [least, most] = [(side) => Math.min(...all(side)), (side) => Math.max(...all(side))];
   return [least("left"), least("top"), most("right"), most("bottom")];
 })"""
+_CARDS = """() => [...document.querySelectorAll(".fca-concept")].map((card) => {
+  const sides = (shape) => ["left", "top", "right", "bottom"].map(
+    (side) => shape.getBoundingClientRect()[side]);
+  const lines = [...card.querySelectorAll("text")];
+  const sizes = lines.map((line) => parseFloat(getComputedStyle(line).fontSize));
+  return [sides(card.querySelector("rect")), lines.map(sides), Math.min(...sizes)];
+})"""
 _KEYS = "(nodes) => nodes.map((node) => node.dataset.key)"
 
 
@@ -43,6 +50,7 @@ def crowded_diagrams(mushroom):
     yield mushroom.largest_iceberg(60).draw(0.9, size="support", color="class: poisonous")
     yield mushroom.lattice(0.55).draw(0.95, height="support")
     yield mushroom.lattice(0.55).draw_nested(0.85, 0.95)
+    yield mushroom.lattice(0.55).draw_nested(0.85, target="class")
     yield mushroom.lattice(0.55).draw_nested(0.95, middle=0.8)
     yield mushroom.lattice(0.1).draw_neighbourhood("odor: none", 0.5)
     yield fca.datasets.load("groceries").largest_iceberg(60).draw()
@@ -133,3 +141,17 @@ def test_a_saved_notebook_shows_one_picture_trusted_or_not(lab):
         figure.locator("svg").wait_for()
         assert not figure.locator("img").is_visible()
         assert figure.locator(".fca-attribute").all_text_contents() == ["$a$ and $b$"]
+
+
+def test_the_writing_stays_on_its_card_and_is_large_enough(page):
+    titanic = fca.datasets.load("titanic")
+    searches = [titanic.findings(target) for target in ("Survived", "Fare", "Embarked", None)]
+    for found in [*searches, fca.datasets.load("groceries").findings(None)]:
+        page.set_content(found.draw().to_svg())
+        cards = page.evaluate(_CARDS)
+        assert len(cards) == len(found) + 1
+        for (left, top, right, bottom), lines, smallest in cards:
+            assert smallest >= 10
+            assert all(left < a < c < right and top < b < d < bottom for a, b, c, d in lines)
+            for a, b in combinations(lines, 2):
+                assert min(a[2], b[2]) <= max(a[0], b[0]) or min(a[3], b[3]) <= max(a[1], b[1]) + 1

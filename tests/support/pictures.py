@@ -1,6 +1,6 @@
 """Reading diagrams back from their SVG, and judging them by the definitions."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 from xml.etree import ElementTree
 
 import numpy as np
@@ -74,3 +74,30 @@ def collisions(points, edges):
         along, others = z[lower] - z[upper], np.delete(z, [upper, lower]) - z[upper]
         found += (abs(others - np.clip((others / along).real, 0, 1) * along) < 5).sum()
     return found
+
+
+def boxes(diagram):
+    """Each card's (left, top, right, bottom), by key."""
+    found = {}
+    for card in elements(diagram, "concept"):
+        x, y, w, h = (float(card.find("{*}rect").get(n)) for n in ("x", "y", "width", "height"))
+        found[card.get("data-key")] = x, y, x + w, y + h
+    return found
+
+
+def track(edge):
+    """The points of an edge, straight or bent."""
+    ends = edge.get("points") or "{x1},{y1} {x2},{y2}".format_map(edge.attrib)
+    return np.array([point.split(",") for point in ends.split()], float)
+
+
+def assert_cards_are_clear(diagram):
+    """No card touches another, and every edge runs downwards and through no card."""
+    left, top, right, bottom = np.array(list(boxes(diagram).values())).T
+    apart = (right[:, None] < left) | (bottom[:, None] < top)
+    assert (apart | apart.T | np.eye(len(left), dtype=bool)).all()
+    for edge in elements(diagram, "edge"):
+        for start, end in pairwise(track(edge)):
+            x, y = np.linspace(start, end, 200).T[:, :, None]
+            assert start[1] < end[1]
+            assert not ((left < x) & (x < right) & (top + 0.1 < y) & (y < bottom - 0.1)).any()

@@ -33,8 +33,10 @@ class Shelving(NamedTuple):
     heights: list[float]
 
     @property
-    def fits(self) -> bool:
-        return max(s.y + h / 2 for s, h in zip(self.slots, self.heights, strict=True)) <= _HEIGHT
+    def overflow(self) -> float:
+        """How much higher it is than it should be."""
+        bottoms = (slot.y + h / 2 for slot, h in zip(self.slots, self.heights, strict=True))
+        return max(max(bottoms) - _HEIGHT, 0)
 
 
 def _offer(places: float) -> float:
@@ -140,6 +142,8 @@ def _stacked(
     # The spare height goes to the gaps in which edges run far sideways.
     (upper, lower), spans = order.edges.T, np.zeros(len(heights))
     np.maximum.at(spans, shelves[upper] + 1, np.abs(x[upper] - x[lower]))
+    growing = slice(1, None if levels else 2)  # where the edges of later findings will need room
+    spans[growing] = spans[growing].clip(min=_WIDTH / 4)
     spare = max(_HEIGHT - heights.sum() - (_GAP + 1) * (len(heights) - 1), 0)
     gaps = np.minimum(_GAP + np.floor(spans * min(spare / max(spans.sum(), 1), 0.2)), _WIDEST_GAP)
     gaps = np.maximum(gaps, _GAP + spans // 40)

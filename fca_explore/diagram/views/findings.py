@@ -1,12 +1,13 @@
 """The diagram of findings: a card for each, under one for all rows."""
 
-from collections.abc import Callable
-from functools import cache, partial
+from functools import cache
+from itertools import product
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.found import Found
+from fca_explore.algorithms.found import Found, Measures
 from fca_explore.algorithms.subsets import ordered_groups
 from fca_explore.algorithms.targets import CLASSES, MEAN, RATE, Target
 from fca_explore.core import significance
@@ -28,59 +29,72 @@ from fca_explore.diagram.views.shown import Shown
 from fca_explore.diagram.views.subject import key_of
 
 _KIND = "findings"
-_NARROWEST, _NARROWEST_OVERVIEW = 112.0, 160.0
+_NARROWEST, _NARROWEST_OVERVIEW = 112.0, (160.0, 130.0)
 _TRAITS = 3
 _OVERVIEW_TINT = 0.12
 _READING = "Each card is a group of rows, and part of every card that it hangs from."
+
+# A slider draws the heads of one search again and again.
+_MARKS: WeakKeyDictionary[Found, dict[int, list[Measures]]] = WeakKeyDictionary()
 
 
 def _conditions(found: Found, number: int) -> tuple[str, ...]:
     return tuple(part.words for part in found.groups[number].parts) or ("All rows",)
 
 
-def _traits(found: Found, number: int, spell: Speller) -> tuple[Trait, ...]:
-    """What else is common in a group or, if nothing is, what is rare."""
-    if not number:
-        return ()
-    table = found.traits(number, _TRAITS)
-    if table.empty:
-        profile = found.profiles[number - 1]
-        table = profile[profile["p_value"] < significance.LEVEL].nsmallest(1, "difference")
-    rows = zip(table.index, table["inside"].tolist(), table["overall"].tolist(), strict=True)
-    return tuple(Trait(name, a, b, (spell(a), spell(b))) for name, a, b in rows)
+def _marks(found: Found, number: int) -> list[Measures]:
+    """What else is common in an overview's group, the most telling first."""
+    known = _MARKS.setdefault(found.longer or found, {0: []})
+    if number not in known:
+        table = found.traits(number, _TRAITS)
+        columns = (table[name].tolist() for name in ("inside", "size", "parent", "overall"))
+        known[number] = [
+            Measures(name, inside, significance.share_interval(inside, size), parent, overall)
+            for name, inside, size, parent, overall in zip(table.index, *columns, strict=True)
+        ]
+    return known[number]
+
+
+def _trait(mark: Measures, spell: Speller) -> Trait:
+    figures = spell(mark.value), spell(mark.overall)
+    return Trait(str(mark.outcome), mark.value, mark.overall, figures)
 
 
 def _title(found: Found, number: int, card: Card, spell: Speller) -> str:
     group, target = found.groups[number], found.target
     lines = [" and ".join(card.conditions), f"{card.size}, {share(found.support(number))} of all"]
-    names = measured_names(target) if target else ()
-    figures = dict(zip(names, map(spell, group.values), strict=True))
-    figures |= {t.name: f"{spell(t.inside)}, against {spell(t.overall)}" for t in card.traits}
-    if not number:
-        lines += [f"{name}: {said}" for name, said in figures.items()]
-    else:
-        outcome, _, (low, high), parent_value, _ = found.measures(number)
-        for name, said in figures.items():
-            lines.append(f"{name}: {said}")
-            if name == outcome or len(names) == 1:
-                lines.append(f"  95% interval: {spell(low)} to {spell(high)}")
-                lines.append(f"  In {found.words(group.parent)}: {spell(parent_value)}")
+    told = _marks(found, number) if target is None else [found.measures(number)] if number else []
+    for outcome, value, (low, high), parent_value, _ in told:
+        name = measured_names(target)[0] if target and target.kind == MEAN else outcome
+        lines.append(f"{name}: {spell(value)} (95% interval {spell(low)} to {spell(high)})")
+        above = found.words(group.parent)
+        lines.append(f"  against {spell(parent_value)} in {above}")
+    if target:
+        others = zip(measured_names(target), group.values, strict=True)
+        if target.kind == CLASSES or not number:
+            shown = [measures.outcome for measures in told]
+            lines += [f"{name}: {spell(value)}" for name, value in others if name not in shown]
+    if number:
         p_value = "< 1e-300" if group.p_value < 1e-300 else f"= {group.p_value:.2g}"
         lines.append(f"p {p_value}, corrected for the search")
     return "\n".join(shortened(line, 400) for line in lines)
 
 
 def _with_target(
-    cards: list[Card], target: Target, values: ndarray, edges: ndarray, spell: Speller
+    cards: list[Card],
+    target: Target,
+    values: ndarray,
+    parents: ndarray,
+    edges: ndarray,
+    spell: Speller,
 ) -> tuple[list[Card], list[tuple[str, float]], list[float], Legend]:
     """The cards with their figures; their tints; their ranks in a row; and the legend."""
-    outcomes, hues, strengths, classes = coloring(target, values, values[0])
+    outcomes, hues, strengths, classes = coloring(target, values, values[0], parents)
     shown = values[np.arange(len(values)), outcomes].tolist()
     figures = list(map(spell, shown))
     if target.kind == RATE and spell.decimals is None:
         figures = shares_apart(shown, edges[edges[:, 0] > 0], 1)
-    words = [word_for(target, outcome) for outcome in outcomes]
-    words = [{"mean": "on average", "rate": ""}.get(w, w) if not classes else w for w in words]
+    words = ["on average" if target.kind == MEAN else word_for(target, one) for one in outcomes]
     if not classes:
         words[0] = abridged(target.name, 48) + (" on average" if target.kind == MEAN else "")
     told = [
@@ -102,7 +116,7 @@ def _note(found: Found, key: bool) -> str:
     if target is None:
         said.append("It tells what else marks the group: the share in it vs in all rows.")
     elif target.kind == CLASSES:
-        said.append("Its figure is the class that it has most in excess.")
+        said.append("Its figure is the class that gains most on its parent.")
     if missing := found.population.shape[0] - found.groups[0].n_rows:
         said.append(f"Left out: {plural(missing, 'row')} with no value of the target.")
     return " ".join(said) if key else ""
@@ -114,31 +128,34 @@ def _shelved(
     order: Order,
     ranks: list[float],
     earlier: Drawing | None,
-) -> tuple[Shelving, Callable[[int, float], Face], int]:
-    """The cards' places and faces, with as many traits on each as leave the picture its size."""
+) -> tuple[Shelving, int]:
+    """The cards' places, and the most traits that all can show and leave the picture its size."""
     overview = not cards[0].figure
     by_rate = not overview and not cards[0].bar
-    narrowest = _NARROWEST_OVERVIEW if overview else _NARROWEST
     slots = earlier.slots if earlier else {}
     kept = {node: slots[name] for node, name in enumerate(names) if name in slots}
     # Only more or fewer of the same findings continue a picture.
     continuing = earlier is not None and 0 in kept and len(kept) > 1
     continuing &= len(kept) >= min(len(names), len(earlier.content.nodes) if earlier else 0)
-    choices = range(_TRAITS if overview else 1, 0, -1)
-    for most in [earlier.detail] if earlier and continuing else choices:
-        faces = cache(lambda node, width, most=most: face(cards[node], width, most))
-        measure = partial(_size, faces)
+    details = [earlier.detail] if earlier and continuing else range(_TRAITS, 0, -1)
+    tried = []
+    for most, narrowest in product(details, _NARROWEST_OVERVIEW) if overview else [(0, _NARROWEST)]:
+        measure = cache(lambda node, width, most=most: face(cards[node], width, most)[2:])
         if continuing:
             shelving = shelves.following(order, kept, ranks, measure, narrowest)
         else:
             shelving = shelves.afresh(order, ranks, by_rate, measure, narrowest)
-        if shelving.fits:
+        tried.append((shelving, most))
+        if not shelving.overflow:
             break
-    return shelving, faces, most
+    return min(tried, key=lambda one: one[0].overflow)
 
 
-def _size(faces: Callable[[int, float], Face], node: int, width: float) -> tuple[float, float]:
-    return faces(node, width)[2:]
+def _fullest(card: Card, width: float, height: float, least: int) -> Face:
+    """With more traits than the ``least``, where its shelf is high enough."""
+    plain = face(card, width, least)
+    fuller = (face(card, width, most) for most in range(len(card.traits), least, -1))
+    return next((one for one in fuller if one.height <= height and one.width == plain.width), plain)
 
 
 def _remembered(earlier: Drawing | None, slots: dict[str, Slot]) -> dict[str, Slot]:
@@ -154,13 +171,14 @@ def findings_diagram(found: Found, options: DrawOptions) -> Shown:
     cards = [Card(_conditions(found, n), plural(found.groups[n].n_rows, "row")) for n in numbers]
     if target is None:
         spell, ranks, key = Speller(False, options.decimals), numbers, Legend()
-        traits = (_traits(found, number, spell) for number in numbers)
+        traits = (tuple(_trait(mark, spell) for mark in _marks(found, n)) for n in numbers)
         cards = [card._replace(traits=own) for card, own in zip(cards, traits, strict=True)]
         tints = [(colors.LOW, _OVERVIEW_TINT if number else 0.0) for number in numbers]
     else:
         values = np.array([group.values for group in groups])
         spell = Speller.of(target, values, options.decimals)
-        cards, tints, ranks, key = _with_target(cards, target, values, edges, spell)
+        parents = np.array([found.groups[max(group.parent, 0)].values for group in groups])
+        cards, tints, ranks, key = _with_target(cards, target, values, parents, edges, spell)
     intents = [frozenset(part.attribute for part in group.parts) for group in groups]
     keys = [key_of(intent) for intent in intents]
 
@@ -168,11 +186,11 @@ def findings_diagram(found: Found, options: DrawOptions) -> Shown:
     about = f" for {target.name}" if target else ""
     names = [f"{own} {group.n_rows}{about}" for own, group in zip(keys, groups, strict=True)]
     earlier = options.previous if options.earlier(_KIND) else None
-    shelving, faces, detail = _shelved(cards, names, order, ranks, earlier)
+    shelving, detail = _shelved(cards, names, order, ranks, earlier)
     nodes = []
     for node, (slot, height) in enumerate(zip(*shelving, strict=True)):
         title = _title(found, numbers[node], cards[node], spell.finer)
-        shapes = faces(node, slot.offered).shapes(height, *tints[node])
+        shapes = _fullest(cards[node], slot.offered, height, detail).shapes(height, *tints[node])
         nodes.append(Node(keys[node], title, 0.0, card=shapes))
     summary, note = (
         shortened(plural(len(nodes) - 1, "finding") + about, 200),

@@ -49,15 +49,13 @@ def measured_names(target: Target) -> tuple[str, ...]:
 
 
 def word_for(target: Target, outcome: int) -> str:
-    """What follows a figure, so that nobody takes it for a support."""
-    if target.kind == MEAN:
-        return "mean"
+    """A short name to follow a share, so that nobody takes it for a support; or nothing."""
     if target.kind == CLASSES:
         return text.shortened(target.classes[outcome], 2 * _LONGEST_WORD)
     for word in target.name, target.name.rpartition(": ")[2]:
         if len(word) <= _LONGEST_WORD and (word == target.name or word[:1].isalpha()):
             return text.printable(word)
-    return "rate"
+    return ""
 
 
 class Coloring(NamedTuple):
@@ -69,10 +67,16 @@ class Coloring(NamedTuple):
     classes: list[str]
 
 
-def coloring(target: Target, values: ndarray, overall: ndarray) -> Coloring:
-    """``values`` has a row for each group. Of several classes, that most in excess is shown."""
-    excess = np.nan_to_num(values - overall)
-    excess[np.isclose(values, overall, rtol=1e-12, atol=0)] = 0
+def coloring(
+    target: Target, values: ndarray, overall: ndarray, parents: ndarray | None = None
+) -> Coloring:
+    """``values`` has a row for each group.
+
+    Of several classes it shows the one most in excess: of its parent's shares, if there are any.
+    """
+    usual = parents if parents is not None and target.kind == CLASSES else overall
+    excess = np.nan_to_num(values - usual)
+    excess[np.isclose(values, usual, rtol=1e-12, atol=0)] = 0
     outcomes = np.where(excess.any(axis=1), excess.argmax(axis=1), np.nan_to_num(overall).argmax())
     shown = excess[np.arange(len(excess)), outcomes]
     strengths = (np.abs(shown) / (np.abs(shown).max(initial=0) or 1)).tolist()
@@ -134,8 +138,10 @@ class Measured:
         outcome = self._coloring.outcomes[node]
         if np.isnan(value := self.values[node, outcome]):
             return ""
-        words = [self._spell(value), word_for(self.target, outcome)]
-        return " ".join(words[::-1] if words[1] in ("mean", "rate") else words)
+        if self.target.kind == MEAN:
+            return f"mean {self._spell(value)}"
+        word = word_for(self.target, outcome)
+        return f"{self._spell(value)} {word}" if word else f"rate {self._spell(value)}"
 
     def title(self, node: int) -> str:
         names, spell = measured_names(self.target), self._spell.finer
@@ -149,7 +155,7 @@ class Measured:
         """How to read the figures."""
         name = text.abridged(self.target.name, 48)
         if self.target.kind == CLASSES:
-            return f"In bold: the share of the {name} that a concept has most in excess."
+            return f"In bold: the share of the value of {name} that is most in excess."
         if self.target.kind == MEAN:
             return f"In bold: the mean {name} of a concept's objects."
         return f"In bold: the share of a concept's objects with {name}."

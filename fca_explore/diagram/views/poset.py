@@ -45,7 +45,7 @@ def _measured(
     both = poset.count(poset.attributes.locate([*premise, *conclusion]))
     confidence = support(both, int(poset.concepts.counts[start]))
     title = rule_title(premise, conclusion, confidence, support(both, poset.n_objects))
-    return Arrow(start, end, share(confidence), title)
+    return Arrow(start, end, share(confidence), title, (tuple(premise), tuple(conclusion)))
 
 
 def poset_diagram(
