@@ -3,7 +3,7 @@
 Every time runs from a ready-made input to the result, mining included, and results are compared
 rule by rule. Against pyfim both sides give conclusions of one attribute; "as a table" adds
 ``to_dataframe``, which makes Python objects as the peers do. Each file given gets its canonical
-basis. odis is not run on whole Mushroom.
+basis. odis is not run on whole Mushroom. Mining for a name is timed from a ready lattice.
 """
 
 from collections.abc import Callable
@@ -77,12 +77,32 @@ def _beside_mlxtend(context: fca.Context, minsupp: float) -> list[Any]:
     return _rules(f"mlxtend, minsupp {minsupp}", job, peer)
 
 
+def _for_a_name(lattice: fca.Lattice, side: str, name: str) -> list[Any]:
+    def filtered() -> fca.Rules:
+        sized = lattice.rules(0.9, max_conclusion=1 if side == "conclusion" else None)
+        return sized.filter(conclusion=name) if side == "conclusion" else sized.filter(premise=name)
+
+    asked: dict[str, Any] = {side: name}
+    ours, rules = best_of(lambda: lattice.rules(0.9, **asked))
+    afterwards, expected = best_of(filtered, runs=2)
+    assert rules == expected, f"filtering finds other rules for {name}"
+    pruning, kept = best_of(rules.prune)
+    times = ms(ours), ms(afterwards), ratio(afterwards, ours)
+    return [f"{side} {name}", len(rules), *times, len(kept), ms(pruning)]
+
+
 def run(files: list[Path]) -> None:
+    fca.set_threads(1)
+    mushroom = fca.datasets.load("mushroom")
+    iceberg = mushroom.lattice(0.2)
+    header = ["Mushroom at 20 %", "rules", "time", "by filtering", "vs filtering"]
+    print_table(
+        [*header, "pruned", "time to prune"],
+        [_for_a_name(iceberg, "conclusion", "class"), _for_a_name(iceberg, "premise", "habitat")],
+    )
     if missing := [name for name in ("odis", "fim", "mlxtend") if not find_spec(name)]:
         print(f"Not installed: {', '.join(missing)}. Use pip install --group peers")
         return
-    fca.set_threads(1)
-    mushroom = fca.datasets.load("mushroom")
     workloads: list[Any] = [("random 50 x 50, 0.3", random_context(50, 50, 0.3))]
     workloads += [(path.name, fca.read_context(path)) for path in files]
     print_table(

@@ -3,8 +3,8 @@
 import operator
 import os
 from collections.abc import Iterable, Iterator
-from functools import cached_property
-from typing import TYPE_CHECKING, Any, overload
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import numpy as np
 import pandas as pd
@@ -12,10 +12,11 @@ from numpy import ndarray
 
 from fca_explore.api.rule import Rule
 from fca_explore.core import markup
-from fca_explore.core.errors import NotDerivableError
+from fca_explore.core.errors import LimitError, NotDerivableError
 from fca_explore.core.names import Attributes, OneOrMore, as_names, unknown
 from fca_explore.core.threshold import Threshold, fraction
 from fca_explore.core.wording import braces, percent, plural
+from fca_explore.diagram.views.rules import rules_diagram
 from fca_explore.formats import spreadsheet
 from fca_explore.rules.evidence import Evidence
 from fca_explore.rules.implications import Inference, locate_pairs, name_pairs
@@ -27,10 +28,12 @@ from fca_explore.rules.suspects import suspects
 from fca_explore.rules.table import UNKNOWN, RuleTable
 
 if TYPE_CHECKING:  # rules are handed their lattice, which draws them
+    from fca_explore.api.diagram import Diagram, Style
     from fca_explore.api.lattice import Lattice
 
 _WHOLE, _PREVIEW = 30, 15
 _BATCH = 4096
+_NAMES_DRAWN = 8
 _SIDES = ("premise", "conclusion")
 _SORT_KEYS = ("count", "support", "confidence", "lift", "answered_lift", "p_value", *_SIDES)
 
@@ -46,6 +49,9 @@ class Rules:
     >>> rules.sort("count")[0].conclusion
     ('veil color: white',)
     """
+
+    MAX_DRAWN = 20
+    """The most rules that one picture takes."""
 
     def __init__(
         self, table: RuleTable, source: RuleSource, lattice: Lattice | None = None
@@ -310,6 +316,33 @@ class Rules:
         if (unknown_count := self._table.counts == UNKNOWN).any():
             frame["count"] = frame["count"].mask(unknown_count)
         return frame
+
+    def draw(self, lattice: Lattice | None = None, **style: Unpack[Style]) -> Diagram:
+        """A few rules as arrows, each from the concept of its premise to that of its conclusion.
+
+        It takes the options of ``Lattice.draw``, except ``layout`` and ``height``.
+
+        Args:
+            lattice: Where to find the concepts and their counts; by default the rules' own.
+
+        >>> rules = fca.datasets.load("mushroom").lattice(minsupp=0.3).rules(conclusion="class")
+        >>> rules.prune()[:3].draw()
+        <Diagram: 4 concepts, 3 arrows>
+        """
+        if len(self) > self.MAX_DRAWN:
+            raise LimitError(
+                f"{len(self):,} rules are too many for one picture; the limit is {self.MAX_DRAWN} "
+                "(fca.Rules.MAX_DRAWN). Keep those that matter with rules.prune(), and take a "
+                "few, as in rules.sort('lift')[:10].draw()."
+            )
+        lattice = self._lattice if lattice is None else lattice
+        if lattice is None or not hasattr(lattice, "_diagram"):
+            raise ValueError(
+                "These rules need a lattice to be drawn on: rules.draw(ctx.lattice(minsupp=...))."
+            )
+        sides = [(rule.premise, rule.conclusion) for rule in self]
+        style.setdefault("max_names", _NAMES_DRAWN)
+        return lattice._diagram(partial(rules_diagram, sides), style)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the table as ``.xlsx`` or ``.csv``, for people to read."""
