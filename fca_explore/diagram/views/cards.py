@@ -1,6 +1,7 @@
 """What is written on a finding's card, and where."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from fca_explore.diagram import colors, text
@@ -132,6 +133,7 @@ class _Sheet:
         self.y += _BAR + 4
 
 
+@lru_cache(maxsize=2048)
 def face(card: Card, width: float, most_traits: int) -> Face:
     """It is wider than ``width`` only for a word that would not fit."""
     sheet = _Sheet(width)

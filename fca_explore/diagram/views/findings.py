@@ -1,6 +1,6 @@
 """The diagram of findings: a card for each, under one for all rows."""
 
-from functools import cache
+from functools import partial
 from itertools import product
 from weakref import WeakKeyDictionary
 
@@ -31,6 +31,7 @@ from fca_explore.diagram.views.subject import key_of
 _KIND = "findings"
 _NARROWEST, _NARROWEST_OVERVIEW = 112.0, (160.0, 130.0)
 _TRAITS = 3
+_NO_LEGEND = 30.0  # the height that an overview has to spare
 _OVERVIEW_TINT = 0.12
 _READING = "Each card is a group of rows, and part of every card that it hangs from."
 
@@ -122,6 +123,15 @@ def _note(found: Found, key: bool) -> str:
     return " ".join(said) if key else ""
 
 
+def _n_traits(order: Order, detail: int) -> list[int]:
+    """Each step of detail adds a trait: to the first row of findings, and then to the others."""
+    return ((detail + (order.depth <= 1)) // 2).tolist()
+
+
+def _size(cards: list[Card], n_traits: list[int], node: int, width: float) -> tuple[float, float]:
+    return face(cards[node], width, n_traits[node])[2:]
+
+
 def _shelved(
     cards: list[Card],
     names: list[str],
@@ -129,7 +139,7 @@ def _shelved(
     ranks: list[float],
     earlier: Drawing | None,
 ) -> tuple[Shelving, int]:
-    """The cards' places, and the most traits that all can show and leave the picture its size."""
+    """The cards' places, and the most detail that leaves the picture its size."""
     overview = not cards[0].figure
     by_rate = not overview and not cards[0].bar
     slots = earlier.slots if earlier else {}
@@ -137,16 +147,18 @@ def _shelved(
     # Only more or fewer of the same findings continue a picture.
     continuing = earlier is not None and 0 in kept and len(kept) > 1
     continuing &= len(kept) >= min(len(names), len(earlier.content.nodes) if earlier else 0)
-    details = [earlier.detail] if earlier and continuing else range(_TRAITS, 0, -1)
+    details = [earlier.detail] if earlier and continuing else range(2 * _TRAITS, 1, -1)
     tried = []
-    for most, narrowest in product(details, _NARROWEST_OVERVIEW) if overview else [(0, _NARROWEST)]:
-        measure = cache(lambda node, width, most=most: face(cards[node], width, most)[2:])
+    for detail, narrowest in (
+        product(details, _NARROWEST_OVERVIEW) if overview else [(0, _NARROWEST)]
+    ):
+        measure = partial(_size, cards, _n_traits(order, detail))
         if continuing:
             shelving = shelves.following(order, kept, ranks, measure, narrowest)
         else:
             shelving = shelves.afresh(order, ranks, by_rate, measure, narrowest)
-        tried.append((shelving, most))
-        if not shelving.overflow:
+        tried.append((shelving, detail))
+        if shelving.overflow <= _NO_LEGEND:
             break
     return min(tried, key=lambda one: one[0].overflow)
 
@@ -187,10 +199,12 @@ def findings_diagram(found: Found, options: DrawOptions) -> Shown:
     names = [f"{own} {group.n_rows}{about}" for own, group in zip(keys, groups, strict=True)]
     earlier = options.previous if options.earlier(_KIND) else None
     shelving, detail = _shelved(cards, names, order, ranks, earlier)
-    nodes = []
+    nodes, n_traits = [], _n_traits(order, detail)
     for node, (slot, height) in enumerate(zip(*shelving, strict=True)):
         title = _title(found, numbers[node], cards[node], spell.finer)
-        shapes = _fullest(cards[node], slot.offered, height, detail).shapes(height, *tints[node])
+        shapes = _fullest(cards[node], slot.offered, height, n_traits[node]).shapes(
+            height, *tints[node]
+        )
         nodes.append(Node(keys[node], title, 0.0, card=shapes))
     summary, note = (
         shortened(plural(len(nodes) - 1, "finding") + about, 200),
