@@ -1,7 +1,7 @@
 """CSV files in blocks of whole rows. Each block goes through the same code as a whole file."""
 
 import re
-from collections.abc import Callable, Collection, Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -13,7 +13,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from fca_explore.core.values import tidy
+from fca_explore.core.values import MARKS, are_marks, tidy
 from fca_explore.formats import catalogue
 from fca_explore.formats.delimited import Delimited
 from fca_explore.formats.source import ReadOptions, Source
@@ -22,7 +22,7 @@ from fca_explore.formats.tabular.cell_types import Typist, tidied
 from fca_explore.formats.tabular.outline import Outline, locate
 from fca_explore.scaling.column import Coded, Column, encode_texts
 from fca_explore.scaling.profile import MANY, Profile
-from fca_explore.streaming.stream import Batch, CodedColumn, FileStream, Loaders
+from fca_explore.streaming.stream import Batch, CodedColumn, FileStream, Loaders, Miscounted, TextColumn
 
 _ANCHORS = 2000
 BLOCK_BYTES = 1 << 24
@@ -88,8 +88,8 @@ def _blocks(file: Path, options: ReadOptions) -> Generator[bytes]:
         raise ValueError(f"{file}: {error}. {way}.") from None
 
 
-def _as_text(cells: pa.ChunkedArray) -> Column:
-    return CodedColumn(encode_texts(cells))
+def _as_cells(texts: Iterable[str]) -> pa.ChunkedArray:
+    return pa.chunked_array([pa.array(list(texts), pa.large_string())])
 
 
 def _as_words(cells: pa.ChunkedArray) -> Column:
@@ -111,7 +111,7 @@ class _ColumnTyping:
     def __init__(self, grid: Delimited, outline: Outline, header: str, place: int) -> None:
         self._grid, self._layout, self._where = grid, outline, (header, place)
         self._is_name = not header or header == grid.source.options.objects
-        self.read: Callable[[pa.ChunkedArray], Column] = _as_text
+        self.read: Callable[[pa.ChunkedArray], Column] = TextColumn
         self.notes: list[str] = []
 
     def _typist(self, notes: list[str]) -> Typist:
@@ -124,19 +124,26 @@ class _ColumnTyping:
             return True
         return typed.cells.dtype.kind in "iufM"
 
-    def settle(self, counts: pd.Series, is_sample: bool) -> pd.Series:
-        """Fix the type from the counts of the column's texts, and give those of its values."""
-        values = self._from_sample(counts) if is_sample else self._from_all(counts)
+    def holds_words(self, witnesses: pd.Series) -> bool:
+        return self._typed(witnesses, []) is None
+
+    def settle(self, counts: pd.Series, witnesses: pd.Series | None) -> pd.Series:
+        """Fix the type, and turn counts of texts into those of values.
+
+        ``witnesses`` stand for a column of which only a sample was counted.
+        """
+        values = self._from_all(counts) if witnesses is None else self._from_some(counts, witnesses)
         return pd.Series(counts.to_numpy(), values).groupby(level=0, sort=False).sum()
 
-    def _typed(self, texts: list[str], counts: pd.Series) -> pd.Series | None:
+    def _typed(self, counts: pd.Series, notes: list[str]) -> pd.Series | None:
         if self._is_name:
             return None
-        return self._typist(self.notes).values(*self._where, texts, counts.to_numpy())
+        texts = [tidy(text) for text in counts.index.tolist()]
+        return self._typist(notes).values(*self._where, texts, counts.to_numpy())
 
     def _from_all(self, counts: pd.Series) -> pd.Index:
         texts = [tidy(text) for text in counts.index.tolist()]
-        typed = self._typed(texts, counts)
+        typed = self._typed(counts, self.notes)
         words = pd.Index([text or None for text in texts], dtype=object)
         values = words if typed is None else pd.Index(typed)
 
@@ -147,27 +154,34 @@ class _ColumnTyping:
         self.read = look_up
         return pd.Index(texts, dtype=object) if typed is None else values
 
-    def _from_sample(self, counts: pd.Series) -> pd.Index:
-        cells = pa.chunked_array([pa.array(counts.index.tolist(), pa.large_string())])
-        some = counts.iloc[:: max(1, len(counts) // _ANCHORS)]
-        typed = self._typed([tidy(text) for text in some.index.tolist()], some)
+    def _from_some(self, counts: pd.Series, witnesses: pd.Series) -> pd.Index:
+        cells = _as_cells(counts.index)
+        typed = self._typed(witnesses, self.notes)
         if typed is None:
             self.read = _as_words
             return pd.Index(self.read(cells).cells)
-        anchors = pa.array(some.index[typed.notna().to_numpy()].tolist(), pa.large_string())
+        valid = typed.notna().to_numpy()
+        anchors, strays = _as_cells(witnesses.index[valid]), witnesses.index[~valid]
         kind = pa.timestamp("us") if typed.dtype.kind == "M" else pa.float64()
         if _cast(anchors, pa.int64()) is not None:  # so they do not show what a point would mean
             kind = pa.int64()
         quick = _cast(anchors, kind)
         is_plain = quick is not None and np.array_equal(quick, typed.dropna())
+        is_plain &= all(_cast(_as_cells([text]), kind) is None for text in strays if text)
 
         def convert(cells: pa.ChunkedArray) -> Column:
             if is_plain and (values := _cast(cells, kind)) is not None:
                 return Column(values)
-            # Cells from the sample go first, so that every block reads 1.234 or 01/02/24 alike.
-            typist = self._typist([] if self.notes else self.notes)
-            column = typist.column(*self._where, pa.chunked_array([anchors, *cells.chunks]))
-            return Column(column.cells.iloc[len(anchors) :])
+            # The witnesses go first and outweigh the block, so all read 1.234 or 01/02/24 alike.
+            codes, texts, _ = encode_texts(cells)
+            values = self._typed(pd.concat([witnesses, pd.Series(0, texts)]), [])
+            if values is None or (values.dtype.kind == "M") != (typed.dtype.kind == "M"):
+                header = self._where[0]
+                raise self._grid.source.error(
+                    f"the column {header!r} holds numbers or dates in some rows and words in "
+                    f"others. Correct it, or pass scales={{{header!r}: 'ignore'}}."
+                )
+            return Column(pd.Series(values.array[len(witnesses) :].take(codes), copy=False))
 
         self.read = convert
         return pd.Index(convert(cells).cells)
@@ -225,6 +239,7 @@ class CsvStream(FileStream):
     def __init__(self, files: list[Path], options: ReadOptions) -> None:
         super().__init__(files)
         self._options = options
+        self._texts: dict[str, set[str]] = {}
         self._first = first = _CsvFile(files[0], options, [])
         self.columns = tuple(first.places)
         self._typing = {
@@ -249,13 +264,39 @@ class CsvStream(FileStream):
             yield from (partial(load, parse) for parse in file.parsers())
 
     def settle_types(
-        self, counts: dict[str, pd.Series], crowded: Collection[str]
+        self, counts: dict[str, pd.Series], crowded: Mapping[str, pd.Series | None]
     ) -> dict[str, pd.Series]:
+        hoped = {c: seen for c, seen in crowded.items() if c in self.numeric and seen is not None}
+        if words := [c for c, seen in hoped.items() if self._typing[c].holds_words(seen)]:
+            self.numeric = set(self.numeric).difference(words)
+            raise Miscounted(*words)
+        self._texts = {
+            c: {tidy(text) for text in found.index[: MANY + 1]} for c, found in counts.items()
+        }
         return {
-            header: self._typing[header].settle(found, header in crowded)
+            header: self._typing[header].settle(found, crowded.get(header))
             for header, found in counts.items()
             if header not in self._first.optional or any(map(tidy, found.index))
         }
+
+    def _are_crosses(self, headers: Iterable[str]) -> bool:
+        texts = set().union(*(self._texts[header] for header in headers))
+        said = {MARKS.get(text.casefold()) for text in texts}
+        return bool(texts) and are_marks(texts) and not said >= {None, False}
+
+    def crosses(self, columns: dict[str, Column]) -> Collection[str]:
+        """Marks are judged together here: beside columns of T and F, one of only F says no."""
+        first, *rest = columns
+        options = self._options
+        if options.scales is not None or options.kind == "table" or not self._are_crosses(rest):
+            return ()
+        marks = [first, *rest] if first and self._are_crosses([first]) else rest
+        few = {header: columns[header] for header in [first, *rest[:2]]}
+        found = sheet.find_names(self._first.grid, self._first.outline.kind, few, set(marks))
+        if found == first:
+            self._typing[first].notes.clear()
+            return rest
+        return marks if found is None and first in marks else ()
 
     def naming(self, columns: dict[str, Column], scales: Mapping[str, object] | None) -> str | None:
         few = {c: column for c, column in columns.items() if c and len(column.counts) <= MANY}

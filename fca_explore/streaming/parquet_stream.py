@@ -1,6 +1,6 @@
 """Parquet files, a few row groups at a time."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache, partial
 from pathlib import Path
@@ -55,6 +55,12 @@ def _fields(serialized: bytes) -> tuple[dict[str, pa.Field], bool]:
     index = (schema.pandas_metadata or {}).get("index_columns", [])
     fields = [field for field in schema if field.name not in index]
     return dict(zip(frame.columns, fields, strict=True)), has_names(frame.index)
+
+
+def _kind(kind: pa.DataType) -> str:
+    if pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind):
+        return "numbers"
+    return "times" if pa.types.is_temporal(kind) else "texts"
 
 
 def _column(table: pa.Table, field: str, is_categorical: bool) -> Column:
@@ -152,6 +158,18 @@ class ParquetStream(FileStream):
         self.n_rows = sum(file.n_rows for file in self._files)
         for file in self._files:
             self.check_columns(file.path, file.headers)
+
+    def settle_types(
+        self, counts: dict[str, pd.Series], crowded: Mapping[str, pd.Series | None]
+    ) -> dict[str, pd.Series]:
+        """A sample cannot speak for files that store the column as something else."""
+        for header in crowded:
+            types = {p.path: p.fields[header].type for p in self._files if header in p.fields}
+            kinds = {_kind(kind): path for path, kind in types.items() if kind != pa.null()}
+            if len(kinds) > 1:
+                found = " and ".join(f"{kind} in {path}" for kind, path in kinds.items())
+                raise ValueError(f"The column {header!r} holds {found}. Store it as one type.")
+        return counts
 
     def _loaders(self, columns: Sequence[str]) -> Loaders:
         self.check_unchanged()

@@ -11,11 +11,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+lazy import pyarrow as pa
 
 from fca_explore.core.progress import Progress
 from fca_explore.core.threads import n_threads
 from fca_explore.kernels.patterns import count_codes
-from fca_explore.scaling.column import Coded, Column
+from fca_explore.scaling.column import Coded, Column, encode_texts
 from fca_explore.scaling.tables import naming_column
 
 BATCH_ROWS = 1 << 20
@@ -54,6 +55,17 @@ class CodedColumn(Column):
         return pd.Series(self.coded.counts, self.coded.values, copy=False)
 
 
+class TextColumn(CodedColumn):
+    """A file's cells before their type is known."""
+
+    def __init__(self, texts: pa.ChunkedArray) -> None:
+        self.texts = texts
+
+    @cached_property
+    def coded(self) -> Coded:
+        return encode_texts(self.texts)
+
+
 class Batch:
     """Some rows. ``batch[header]`` is a ``Column``, made on first use."""
 
@@ -73,6 +85,10 @@ type Job[T] = Callable[[Batch], T]
 type Absorb[T] = Callable[[T], object]
 type Tick = Callable[[], None]
 type Loaders = Generator[Callable[[], Batch]]
+
+
+class Miscounted(Exception):
+    """A column was given up as too many numbers, but holds words. Counting must start again."""
 
 
 class Stream:
@@ -152,10 +168,17 @@ class Stream:
         raise NotImplementedError
 
     def settle_types(
-        self, counts: dict[str, pd.Series], crowded: Collection[str]
+        self, counts: dict[str, pd.Series], crowded: Mapping[str, pd.Series | None]
     ) -> dict[str, pd.Series]:
-        """Given each column's value counts (of a sample, if ``crowded``), the final ones."""
+        """Given each column's value counts, the final ones.
+
+        Those of a ``crowded`` column are a sample. If it is text, its witnesses come along.
+        """
         return counts
+
+    def crosses(self, columns: dict[str, Column]) -> Collection[str]:
+        """If the table is only marks and perhaps names, the columns of marks."""
+        return ()
 
     def warn(self, stacklevel: int) -> None:
         """Give the doubts that came up in reading as warnings."""

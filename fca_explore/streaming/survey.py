@@ -1,6 +1,6 @@
 """The first pass of a scan: count each column's values, and fix the scales over all rows."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -12,6 +12,7 @@ from fca_explore.core.names import unknown
 from fca_explore.scaling.column import Coded, Column
 from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.contexts import Choice
+from fca_explore.scaling.kinds import yes_no
 from fca_explore.scaling.scales import Scales, fit
 from fca_explore.streaming import crowded_columns
 from fca_explore.streaming.patterns import (
@@ -22,8 +23,9 @@ from fca_explore.streaming.patterns import (
     TooManyPatterns,
     weighted_counts,
 )
-from fca_explore.streaming.stream import Batch, CodedColumn, Stream
+from fca_explore.streaming.stream import Batch, CodedColumn, Miscounted, Stream, TextColumn
 from fca_explore.streaming.tallies import ValueCounts
+lazy from fca_explore.streaming import witnesses
 
 FEW_ATTRIBUTES = 256  # patterns over so many are worth collecting before it is known which count
 
@@ -64,41 +66,56 @@ def _stand_in(tally: ValueCounts, counts: pd.Series) -> Column:
     return CodedColumn(Coded(codes, counts.index, times))
 
 
-def _scaled(
-    stream: Stream, tallies: Mapping[str, ValueCounts], choices: Choices, crowded: Collection[str]
-) -> dict[str, pd.Series]:
-    """The value counts of the columns that get a scale."""
+type Shown = dict[str, pd.Series | None]
+"""The crowded columns, each with its witnesses if it is yet to be typed."""
+
+
+def _fitted(
+    stream: Stream, tallies: Mapping[str, ValueCounts], choices: Choices, crowded: Shown
+) -> tuple[dict[str, pd.Series], dict[str, ColumnScale]]:
+    """The value counts and the scales of the columns that do not name the objects."""
     counts = stream.settle_types({c: tally.series() for c, tally in tallies.items()}, crowded)
     naming = choices.objects
-    if naming is None and counts:
-        naming = stream.naming({c: _stand_in(tallies[c], counts[c]) for c in counts}, choices.named)
+    if not naming and counts:
+        columns = {c: _stand_in(tallies[c], counts[c]) for c in counts}
+        if marks := stream.crosses(columns):
+            counts = {c: counts[c] for c in marks}
+            return counts, {c: yes_no(c).knowing(found) for c, found in counts.items()}
+        naming = stream.naming(columns, choices.named) if naming is None else None
     naming = next(iter(counts), None) if naming is True else naming
-    return {header: found for header, found in counts.items() if header != naming}
-
-
-def _fitted(counts: Mapping[str, pd.Series], choices: Choices) -> dict[str, ColumnScale]:
-    return {c: fit(c, found, choices.scales.get(c, "auto")) for c, found in counts.items()}
+    counts = {header: found for header, found in counts.items() if header != naming}
+    return counts, {c: fit(c, found, choices.scales.get(c, "auto")) for c, found in counts.items()}
 
 
 def _count_values(
     stream: Stream,
     tallies: Mapping[str, ValueCounts],
+    shown: Shown,
     guess: Packer | None = None,
     memory: int = 0,
     first: bool = False,
 ) -> Patterns | None:
-    """Fill the tallies and, on the way, reduce the rows to patterns by guessed scales."""
-    headers = list(tallies)
+    """Fill the tallies and ``shown`` and, on the way, reduce the rows by guessed scales."""
+    headers, watched = list(tallies), [] if stream.typed else list(shown)
     table = PatternTable.within(guess.attributes, memory, stream.n_rows) if guess else None
+    type Result = tuple[int, list[pd.Series], dict[str, pd.Series], list[Chunk] | None]
 
-    def job(batch: Batch) -> tuple[int, list[pd.Series], list[Chunk] | None]:
+    def job(batch: Batch) -> Result:
         patterns = None
         with suppress(ValueError):  # a value that the guessed scales cannot take
             patterns = guess.reduce(batch, None, memory) if guess else None
-        return batch.n_rows, [batch[header].counts for header in headers], patterns
+        seen = {
+            header: witnesses.of_cells(column.texts)
+            for header in watched
+            if isinstance(column := batch[header], TextColumn)
+        }
+        return batch.n_rows, [batch[header].counts for header in headers], seen, patterns
 
-    def absorb(result: tuple[int, list[pd.Series], list[Chunk] | None]) -> None:
-        n_rows, counts, patterns = result
+    def absorb(result: Result) -> None:
+        n_rows, counts, seen, patterns = result
+        for header, found in seen.items():
+            known = shown[header]
+            shown[header] = found if known is None else witnesses.merged(known, found)
         for tally, found in zip(tallies.values(), counts, strict=True):
             tally.add(found, n_rows)
         if any(tally.is_crowded for tally in tallies.values()):
@@ -106,15 +123,15 @@ def _count_values(
         if table:
             table.absorb(patterns)
 
-    stream.run("Counting values", headers, job, absorb, first)
+    stream.run("Counting values", headers + watched, job, absorb, first)
     return table.patterns() if table else None
 
 
 def _guess(stream: Stream, tallies: Mapping[str, ValueCounts], choices: Choices) -> Scales | None:
     """The scales of the first batch, which mostly are those of all rows."""
-    _count_values(stream, tallies, first=True)
+    _count_values(stream, tallies, {}, first=True)
     try:
-        scales = Scales(_fitted(_scaled(stream, tallies, choices, ()), choices).values())
+        scales = Scales(_fitted(stream, tallies, choices, {})[1].values())
     except ValueError:
         return None
     return scales if len(scales.attributes()) <= FEW_ATTRIBUTES else None
@@ -131,7 +148,10 @@ def _attribute_counts(scale: ColumnScale, counts: pd.Series) -> ndarray:
 
 
 def survey(stream: Stream, choices: Choices, memory: int) -> Survey:
-    """A pass starts again, with less to do, when a column's values or the patterns overflow."""
+    """A pass starts again, with less to do, when a column's values or the patterns overflow.
+
+    It starts again too when late rows show that a column of many numbers holds words.
+    """
     if isinstance(choices.objects, str) and choices.objects not in stream.columns:
         raise unknown("column", choices.objects, stream.columns)
     crowded: dict[str, ValueCounts] = {}
@@ -146,15 +166,17 @@ def survey(stream: Stream, choices: Choices, memory: int) -> Survey:
         try:
             if guessing and not crowded and (guess := _guess(stream, tallies := fresh(), choices)):
                 packer = Packer.of(guess, np.arange(len(guess.attributes())))
-            patterns = _count_values(stream, tallies := fresh(), packer, memory)
+            shown: Shown = dict.fromkeys(crowded)
+            patterns = _count_values(stream, tallies := fresh(), shown, packer, memory)
+            tallies = {header: (tallies | crowded)[header] for header in stream.columns}
+            counts, fitted = _fitted(stream, tallies, choices, shown)
             break
+        except Miscounted as words:
+            crowded = {c: tally for c, tally in crowded.items() if c not in words.args}
         except _Crowded:
             crowded |= {header: tally for header, tally in tallies.items() if tally.is_crowded}
         except TooManyPatterns:
             guessing, too_fine = False, guess
-    tallies = {header: (tallies | crowded)[header] for header in stream.columns}
-    counts = _scaled(stream, tallies, choices, crowded)
-    fitted = _fitted(counts, choices)
     sampled = {header: counts[header] for header in crowded if header in counts}
     fitted |= crowded_columns.refit(stream, sampled, fitted, choices.scales)
     scales = Scales(fitted.values())

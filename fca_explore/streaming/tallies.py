@@ -1,13 +1,16 @@
 """What passes keep of a long column: its value counts or, if too many, its values at some ranks."""
 
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.scaling.kinds import MAX_ATTRIBUTES, scale_name
+from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.kinds import MAX_ATTRIBUTES, Scale, scale_name
 from fca_explore.scaling.profile import is_naming
 
 BUCKETS = 1 << 16
@@ -24,7 +27,11 @@ class ValueCounts:
         self._values: Any = pd.Index([], dtype=object)
         self._counts = np.empty(0, np.int64)
         self._ordered: bool | None = None
+        self._header, self._orders = header, list[pd.Index]()
         name = scale_name(choice)
+        self._needs_order = name not in ("nominal", "ignore") and not (
+            isinstance(choice, ColumnScale) or (isinstance(choice, Scale) and choice.values)
+        )
         self._needs_each = name == "nominal" or (name == "auto" and is_naming(header))
 
     def add(self, counts: pd.Series, n_rows: int) -> None:
@@ -32,7 +39,10 @@ class ValueCounts:
         values = counts.index
         weights = counts.to_numpy(np.int64)
         if isinstance(values.dtype, pd.CategoricalDtype):
-            self._ordered, values = bool(values.dtype.ordered), values.dtype.categories
+            is_ordered, values = bool(values.dtype.ordered), values.dtype.categories
+            self._ordered = is_ordered or bool(self._ordered)
+            if is_ordered and not any(map(values.equals, self._orders)):
+                self._orders.append(values)
         elif not weights.all():
             values, weights = values[weights > 0], weights[weights > 0]
         if not len(self._values):
@@ -50,10 +60,39 @@ class ValueCounts:
         most = MANY_NUMBERS if numbers and not self._needs_each else MANY_VALUES
         return len(self._values) > most
 
+    def _order(self) -> pd.Index | None:
+        """The one order that agrees with that of every batch."""
+        if self._orders[0].equals(self._values) and len(self._orders) == 1:
+            return self._orders[0]
+        steps = {
+            step for order in self._orders for step in pairwise(self._values.get_indexer(order))
+        }
+        sorter = TopologicalSorter[int](dict.fromkeys(range(len(self._values)), ()))
+        for low, high in sorted(steps):
+            sorter.add(high, low)
+        try:
+            order = list(sorter.static_order())
+            doubt = next((step for step in pairwise(order) if step not in steps), None)
+        except CycleError as cycle:
+            doubt = cycle.args[1][:2]
+        if doubt is None:
+            return self._values.take(order)
+        if not self._needs_order:
+            return None
+        low, high = self._values.take(list(doubt)).tolist()
+        raise ValueError(
+            f"The ordered categories of {self._header!r} differ between parts of the data, and "
+            f"leave open whether {low!r} or {high!r} is lower. Give the order, as in "
+            f"scales={{{self._header!r}: fca.scales.ordinal([...])}}."
+        )
+
     def series(self) -> pd.Series:
         values = self._values
         if self._ordered is not None:
-            values = pd.CategoricalIndex(values, categories=values, ordered=self._ordered)
+            order = self._order() if self._ordered else None
+            values = pd.CategoricalIndex(
+                values, categories=values if order is None else order, ordered=order is not None
+            )
         return pd.Series(self._counts, values)
 
 
