@@ -1,7 +1,8 @@
 """The default miner: Close-by-One on bitsets (see ``kernels.close_by_one``)."""
 
+import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy import ndarray
@@ -17,7 +18,49 @@ _BRIEF_STEPS = 1 << 16
 _ALWAYS_DENSE_WORDS = 4
 _DENSE_CROSSES_PER_WORD = 2.5
 _MANY_ROWS = 1 << 20
+_LONG_RUN = 100_000  # concepts after which a wide table is tested for being hopeless
+_FIRST_PART = 32
 _REVERSED_BYTES = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
+
+
+class _Hopeless(Exception):
+    """The concepts are known to exceed the limit."""
+
+
+class _Watch(Progress):
+    """Asks once, when a run has become long, whether it is hopeless. Short runs pay nothing."""
+
+    is_hopeless: Callable[[], bool] | None = None
+
+    def update(self, done: int) -> None:
+        super().update(done)
+        if done > _LONG_RUN and (ask := self.is_hopeless):
+            self.is_hopeless = None
+            if ask():
+                raise _Hopeless
+
+
+def _a_part_exceeds(incidence: Incidence, bits: ndarray, mincount: int, limit: int) -> bool:
+    """Whether a few of the attributes already give more than ``limit`` concepts.
+
+    Each of their extents is one of the whole, and they cost far less time and memory. Growth
+    over small parts tells whether a part of up to half the attributes is worth a try.
+    """
+
+    def n_concepts(size: int) -> int | None:
+        part = incidence.take_attributes(np.sort(bits[np.arange(size) * len(bits) // size]))
+        found = prepared(part, mincount, watched=False)(mincount, limit)
+        return None if found is None else len(found)
+
+    size, before, now = _FIRST_PART // 2, 1, n_concepts(_FIRST_PART // 2)
+    while now is not None and size <= max(len(bits) // 16, _FIRST_PART):
+        size, before, now = 2 * size, now, n_concepts(2 * size)
+    if now is None:
+        return True
+    if now < 2 * before:
+        return False
+    needed = size * (1.25 * limit / now) ** (1 / math.log2(now / before))
+    return needed <= len(bits) and n_concepts(min(math.ceil(needed), len(bits) // 2)) is None
 
 
 def mine(incidence: Incidence, mincount: int, limit: int) -> Concepts | None:
@@ -25,7 +68,9 @@ def mine(incidence: Incidence, mincount: int, limit: int) -> Concepts | None:
     return prepared(incidence, mincount)(mincount, limit)
 
 
-def prepared(incidence: Incidence, least: int) -> Callable[[int, int], Concepts | None]:
+def prepared(
+    incidence: Incidence, least: int, watched: bool = True
+) -> Callable[[int, int], Concepts | None]:
     """``mine`` for any count from ``least`` up. Narrow rows are merged just once for all."""
     bits = frequent_attributes(incidence.counts, least)
     counts, width = incidence.counts[bits], bitsets.n_words(len(bits))
@@ -48,7 +93,12 @@ def prepared(incidence: Incidence, least: int) -> Callable[[int, int], Concepts 
             by_row = incidence.to_sparse()[:, bits]
             by_column = by_row.tocsc()
             data = (None, None, by_row.indptr, by_row.indices, by_column.indptr, by_column.indices)
-        return _mine(data, bits[:n_bits], counts[:n_bits], incidence.shape, mincount, limit)
+        ask = partial(_a_part_exceeds, incidence, bits, mincount, limit)
+        job = data, bits[:n_bits], counts[:n_bits], incidence.shape, mincount, limit
+        try:
+            return _mine(*job, ask if watched and not narrow else None)
+        except _Hopeless:
+            return None
 
     return mine_at
 
@@ -101,6 +151,7 @@ def _mine(
     shape: tuple[int, int],
     mincount: int,
     limit: int,
+    is_hopeless: Callable[[], bool] | None = None,
 ) -> Concepts | None:
     n_objects, n_attributes = shape
     n_bits, width = len(bits), bitsets.n_words(len(bits))
@@ -110,7 +161,9 @@ def _mine(
     n_branches = max(0, n_occurring - n_full)
     n_rows = n_objects if data[0] is None else len(data[0])
     listed = data[0] is None
-    with Progress("Mining", "concepts") as progress:
+    progress = _Watch("Mining", "concepts")
+    progress.is_hopeless = is_hopeless
+    with progress:
         branches = run_tasks(
             mine_branches,
             (*data, n_occurring, max(mincount, 1), limit),

@@ -1,5 +1,7 @@
 """Functional dependencies, candidate keys, and the lattice of closed column sets."""
 
+import os
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,7 +10,7 @@ import pandas as pd
 from fca_explore.algorithms.limits import size_limit
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
-from fca_explore.api.reading import as_context
+from fca_explore.api.reading import as_context, read_context
 from fca_explore.api.rules import Rules
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
@@ -18,17 +20,65 @@ from fca_explore.rules import dependencies
 from fca_explore.rules.dependencies_titanic import titanic_dependencies
 from fca_explore.rules.sources import TableSource
 from fca_explore.rules.table import UNKNOWN, RuleTable
+from fca_explore.scaling.column import Column
 from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.kinds import yes_no
+from fca_explore.scaling.profile import Profile
+from fca_explore.scaling.tables import as_frame, is_table
 
 MAX_RESULTS = 10_000_000
 _ALGORITHMS = ("auto", "titanic")
 
 
-def _source(data: Any, missing: str) -> TableSource:
-    if not isinstance(data, pd.DataFrame):
+def _of_context(context: ContextData, crosses: Callable[[], pd.DataFrame]) -> pd.DataFrame:
+    """The table with its column of names or, of a projection, the columns that are left."""
+    table = context.table
+    if table is None:
+        return crosses()
+    if context.whole is not None:
+        return table[[header for header in table if header in context.attributes.by_column]]
+    if table.index.name is None or table.index.name in table.columns:
+        return table
+    return table.reset_index().set_axis(table.index.rename(None))
+
+
+def _of_file(source: Any) -> pd.DataFrame | None:
+    """A file's table with no cell lost to a scale; None if that takes options, or it has none."""
+    start = source.tell() if hasattr(source, "read") else None
+    try:
+        table = read_context(source, objects=False, scales="ignore").table
+    except ValueError:
+        if start is not None:
+            source.seek(start)
+        return None
+    assert table is not None
+    for header, cells in table.items():
+        seen = Profile(str(header), Column(cells).counts) if cells.dtype.kind == "O" else None
+        if seen and seen.is_yes_no and yes_no("").knowing(seen.counts).blank_means_no:
+            table[header] = cells.notna()
+    return table.set_index("").rename_axis(None) if "" in table else table
+
+
+def _table(data: Any) -> pd.DataFrame:
+    if isinstance(data, pd.DataFrame):
+        return data
+    if is_table(data):
+        return as_frame(data)
+    is_file = isinstance(data, str | os.PathLike) or hasattr(data, "read")
+    if is_file and (table := _of_file(data)) is not None:
+        return table
+    try:
         context = as_context(data)
-        data = context.to_dataframe() if context.table is None else context.table
-    return TableSource(data, missing)
+    except ValueError as error:
+        if is_file and "=" in str(error):
+            advice = "Options go to fca.read_context, whose result you can pass here."
+            raise type(error)(f"{error} {advice}") from None
+        raise
+    return _of_context(context._data, context.to_dataframe)
+
+
+def _source(data: Any, missing: str) -> TableSource:
+    return TableSource(_table(data), missing)
 
 
 def _limit(max_results: Any) -> int:
@@ -58,7 +108,8 @@ def functional_dependencies(
     ``exceptions()`` are the rows that must go. A constant column has the empty premise.
 
     Args:
-        table: A DataFrame, a path, or a context.
+        table: A DataFrame, a path, or a context. The column that names the objects counts too.
+            Of a projection, only the columns that it kept count.
         max_error: The largest g3: the share of rows to remove so that a dependency holds.
         missing: Whether the missing cells of a column are all ``"equal"``, or all ``"distinct"``.
         algorithm: ``"auto"``, by minimal hitting sets, or ``"titanic"``, which is exact only.

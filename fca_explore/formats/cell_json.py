@@ -18,7 +18,7 @@ def _moment(value: dt.datetime) -> list[str | None]:
     return [value.isoformat(), getattr(value.tzinfo, "key", None)]
 
 
-def _zoned(value: dt.datetime, zone: str | None) -> dt.datetime:
+def _zoned(value: Any, zone: str | None) -> object:
     return value.astimezone(ZoneInfo(zone)) if zone else value
 
 
@@ -26,7 +26,10 @@ def _numpy(value: np.generic | np.ndarray) -> list[object]:
     array = np.asarray(value)
     if array.dtype.kind in "Mm":
         return [array.dtype.str, array.astype(np.int64).tolist()]
-    return [array.dtype.str, array.astype(str).tolist() if array.dtype.char in "gG" else array.tolist()]
+    return [
+        array.dtype.str,
+        array.astype(str).tolist() if array.dtype.char in "gG" else array.tolist(),
+    ]
 
 
 def _array(dtype: str, cells: Any) -> np.ndarray:
@@ -49,7 +52,12 @@ _TYPES: list[tuple[str, Any, Callable[[Any], list[Any]], Callable[..., object]]]
     ("time", dt.time, lambda time: [time.isoformat()], dt.time.fromisoformat),
     ("Timedelta", pd.Timedelta, lambda span: [span.to_timedelta64()], pd.Timedelta),
     ("timedelta", dt.timedelta, lambda d: [d.days, d.seconds, d.microseconds], dt.timedelta),
-    ("Period", pd.Period, lambda p: [p.ordinal, p.freqstr], lambda n, f: pd.Period(ordinal=n, freq=f)),
+    (
+        "Period",
+        pd.Period,
+        lambda p: [p.ordinal, p.freqstr],
+        lambda n, f: pd.Period(ordinal=n, freq=f),
+    ),
     ("Interval", pd.Interval, lambda span: [span.left, span.right, span.closed], pd.Interval),
     ("Decimal", Decimal, lambda number: [str(number)], Decimal),
     ("Fraction", Fraction, lambda number: [number.numerator, number.denominator], Fraction),

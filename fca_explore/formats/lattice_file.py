@@ -4,18 +4,17 @@ import json
 import os
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Container, Iterator
 from compression.zstd import ZstdError
 from contextlib import contextmanager
+from dataclasses import replace
 from fractions import Fraction
 from lzma import LZMAError
 from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
-lazy import pyarrow as pa
 
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.projection import collapse
@@ -25,13 +24,12 @@ from fca_explore.core.files import atomic_path
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, Names
 from fca_explore.core.threshold import Threshold
-from fca_explore.scaling.context_data import ContextData
+from fca_explore.formats import table_arrow
+from fca_explore.scaling.context_data import ContextData, Whole
 from fca_explore.scaling.scales import Scales
 
-_JSON_COLUMNS = b"fca_explore.json_columns"
-_ARROW_KEEPS = {"string", "boolean", "date", "time", "decimal", "bytes", "empty"}
 FORMAT = "fca-explore lattice"
-VERSION = 1
+VERSION = 2
 _HEADER = "lattice.json"
 _NAME_OFFSET = 30
 # A damaged byte can name any of the methods that zipfile knows; bz2's error is an OSError.
@@ -58,42 +56,8 @@ def without_objects(lattice: LatticeData) -> LatticeData:
     return LatticeData(concepts, names, lattice.n_objects, lattice.threshold, None)
 
 
-def _plain(value: object) -> object:
-    if isinstance(value, np.generic | np.ndarray):
-        return value.tolist()
-    if isinstance(value, set | frozenset):
-        return sorted(value, key=str)
-    return None if value is pd.NA or value is pd.NaT else str(value)
-
-
-def _is_mixed(values: pd.Series | pd.Index) -> bool:
-    if isinstance(values.dtype, pd.CategoricalDtype):
-        values = values.dtype.categories
-    return bool(values.dtype == object) and pd.api.types.infer_dtype(values) not in _ARROW_KEEPS
-
-
-def _to_arrow(table: pd.DataFrame) -> bytes:
-    """A many-valued table as Arrow IPC bytes, including columns that mix types."""
-    mixed = [name for name in table.columns if _is_mixed(table[name])]
-    table = table.copy(deep=False)
-    for name in mixed:
-        table[name] = [json.dumps(value, default=_plain) for value in table[name]]
-    if _is_mixed(table.index):
-        table.index = pd.Index([str(name) for name in table.index])
-    arrow = pa.Table.from_pandas(table)
-    schema = arrow.schema.with_metadata({**arrow.schema.metadata, _JSON_COLUMNS: json.dumps(mixed)})
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_file(sink, schema) as writer:
-        writer.write_table(arrow)
-    return bytes(sink.getvalue())
-
-
-def _from_arrow(content: bytes) -> pd.DataFrame:
-    arrow = pa.ipc.open_file(content).read_all()
-    table = arrow.to_pandas()
-    for name in json.loads(arrow.schema.metadata[_JSON_COLUMNS]):
-        table[name] = pd.Series([json.loads(text) for text in table[name]], table.index, object)
-    return table
+def _scales(context: ContextData | None) -> list[dict[str, Any]] | None:
+    return None if context is None or context.scales is None else context.scales.to_json()
 
 
 def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
@@ -109,7 +73,10 @@ def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
         "columns": saved.attributes.columns,
         "bits": concepts.bits.tolist(),
         "objects": data and data.objects.all,
-        "scales": None if data is None or data.scales is None else data.scales.to_json(),
+        "scales": _scales(data),
+        "whole_scales": _scales(data.whole.context) if data and data.whole else None,
+        "weighted": data is not None and data.weights is not None,
+        "notes": data.notes if data else [],
     }
     changes = concepts.intents.copy()
     changes[1:] ^= concepts.intents[:-1]
@@ -121,12 +88,22 @@ def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
     if data:
         members["row_sizes"] = _planes(np.diff(data.incidence.indptr))
         members["row_attributes"] = _planes(data.incidence.indices)
-        if data.table is not None:
-            members["table.arrow"] = _to_arrow(data.table)
-    with atomic_path(path) as temporary, zipfile.ZipFile(temporary, "w") as archive:
-        for name, content in members.items():
-            # A bare ZipInfo has a fixed date, so equal lattices give equal files.
-            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 3)
+        if data.weights is not None:
+            members["weights"] = _planes(data.weights.astype(np.float64))
+    with atomic_path(path) as temporary:
+        try:
+            if data and data.table is not None:
+                members["table.arrow"] = table_arrow.to_bytes(data.table)
+            _parse(json.loads(members[_HEADER]), members.__getitem__, members)
+        except _MALFORMED as error:
+            raise ValueError(
+                f"{path} is not written, because it would not open again ({error}). Turn columns "
+                "of unusual types into text, or save it with objects=False."
+            ) from error
+        with zipfile.ZipFile(temporary, "w") as archive:
+            for name, content in members.items():
+                # A bare ZipInfo has a fixed date, so equal lattices give equal files.
+                archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 3)
 
 
 @contextmanager
@@ -161,7 +138,7 @@ def read(source: Any) -> LatticeData:
                 header = json.loads(archive.read(_HEADER)) if _HEADER in archive.namelist() else {}
                 ours = header.get("format") == FORMAT
                 if ours and header["version"] <= VERSION:
-                    return _parse(header, archive)
+                    return _parse(header, archive.read, archive.namelist())
         except (*_UNZIPPING, *_MALFORMED) as error:
             if is_zip:
                 raise ValueError(f"{path} is truncated or damaged. Save it again.") from error
@@ -180,27 +157,43 @@ def _check(condition: object) -> None:
         raise ValueError("inconsistent content")
 
 
-def _parse(header: dict[str, Any], archive: zipfile.ZipFile) -> LatticeData:
+def _parse(
+    header: dict[str, Any], member: Callable[[str], bytes], names: Container[str]
+) -> LatticeData:
     attributes = Attributes(header["attributes"], header["columns"])
     n_concepts, n_objects, n_attributes = header["n_concepts"], header["n_objects"], len(attributes)
     bits = np.array(header["bits"], np.int64)
-    changes = _rows(archive.read("intents"), np.uint64, n_concepts, bitsets.n_words(len(bits)))
+    changes = _rows(member("intents"), np.uint64, n_concepts, bitsets.n_words(len(bits)))
     intents = np.bitwise_xor.accumulate(changes, axis=0)
-    counts = _rows(archive.read("counts"), np.int64, n_concepts).ravel()
+    counts = _rows(member("counts"), np.int64, n_concepts).ravel()
     _check(((bits >= 0) & (bits < n_attributes)).all())
     _check(bitsets.within(intents, bitsets.pack(np.ones(len(bits), np.bool_))).all())
     _check(len(bitsets.group(intents)[1]) == n_concepts)
     data = None
     if header["objects"] is not None:
-        sizes = _rows(archive.read("row_sizes"), np.int64, n_objects).ravel()
+        sizes = _rows(member("row_sizes"), np.int64, n_objects).ravel()
         indptr = np.concatenate([[0], sizes.cumsum()])
-        indices = _rows(archive.read("row_attributes"), np.int32, indptr[-1]).ravel()
+        indices = _rows(member("row_attributes"), np.int32, indptr[-1]).ravel()
         _check((sizes >= 0).all() and ((indices >= 0) & (indices < n_attributes)).all())
-        has_table = "table.arrow" in archive.namelist()
-        table = _from_arrow(archive.read("table.arrow")) if has_table else None
+        table = table_arrow.from_bytes(member("table.arrow")) if "table.arrow" in names else None
+        _check(len(header["objects"]) == n_objects and (table is None or len(table) == n_objects))
         incidence = Incidence(indptr, indices, n_attributes)
         scales = None if header["scales"] is None else Scales.from_json(header["scales"], table)
-        data = ContextData(incidence, Names(header["objects"]), attributes, table, scales)
+        weights = None
+        if header.get("weighted"):
+            weights = _rows(member("weights"), np.float64, n_objects).ravel()
+            _check((np.isfinite(weights) & (weights >= 0)).all())
+        objects, notes = Names(header["objects"]), tuple(header.get("notes", ()))
+        data = ContextData(incidence, objects, attributes, table, scales, weights, notes)
+        if table is not None and header.get("whole_scales"):
+            scales = Scales.from_json(header["whole_scales"], table)
+            whole = replace(
+                data,
+                incidence=scales.incidence(table),
+                attributes=scales.attributes(),
+                scales=scales,
+            )
+            data = replace(data, whole=Whole(whole, None))
     share = header["minsupp"]
     threshold = Threshold(Fraction(*share)) if share else Threshold(fixed=header["mincount"])
     concepts = Concepts(intents, counts, bits, n_attributes)

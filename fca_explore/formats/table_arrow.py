@@ -4,17 +4,17 @@ import base64
 import datetime
 import json
 from contextlib import suppress
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_object_dtype
 lazy import pyarrow as pa
 
 from fca_explore.core.names import distinct
-from fca_explore.formats import cell_json
+from fca_explore.formats import cell_json, table_version_1
 
 _LAYOUT = b"fca_explore.layout"
-_JSON_COLUMNS = b"fca_explore.json_columns"
 _UNIFORM = ({str}, {bool}, {bytes}, {datetime.date})
 
 type Form = dict[str, Any]
@@ -29,7 +29,7 @@ def _is_native(dtype: Any) -> bool:
     """Whether pandas and Arrow bring it back by themselves."""
     if isinstance(dtype, np.dtype):
         return dtype.kind in "biufMm" and dtype.itemsize <= 8
-    return bool(type(dtype).__module__.startswith("pandas."))
+    return type(dtype).__module__.partition(".")[0] == "pandas"
 
 
 def _stored(cells: pd.Series) -> tuple[pa.Array, Form]:
@@ -43,7 +43,7 @@ def _stored(cells: pd.Series) -> tuple[pa.Array, Form]:
         fill = cell_json.encoded(dtype.fill_value)
         return array, {"kind": "sparse", "dense": dense, "fill": fill, "dtype": dtype.subtype.str}
     if isinstance(dtype, pd.IntervalDtype):
-        spans = pd.IntervalIndex(cells)
+        spans = cast(pd.arrays.IntervalArray, cells.array)
         (left, form), (right, _) = (_stored(pd.Series(end)) for end in (spans.left, spans.right))
         ends = pa.record_batch({"left": _whole(left), "right": _whole(right)}).to_struct_array()
         return ends, {"kind": "interval", "ends": form, "closed": spans.closed}
@@ -56,10 +56,20 @@ def _stored(cells: pd.Series) -> tuple[pa.Array, Form]:
             options = [dtype.storage, cell_json.encoded(dtype.na_value)]
             return pa.array(cells.array), {"kind": "string", "options": options}
         if _is_native(dtype):
+            is_utc = getattr(dtype, "tz", None) is datetime.UTC  # Arrow would give a ZoneInfo
             name = None if isinstance(dtype, pd.DatetimeTZDtype) else str(dtype)
-            return pa.array(cells), {"kind": "native", "dtype": name}
-        if dtype == object and set(map(type, cells.to_numpy())) - {type(None)} in _UNIFORM:
-            return pa.array(cells), {"kind": "objects"}
+            return pa.array(cells), {"kind": "native", "dtype": name, "utc": is_utc}
+        if is_object_dtype(dtype):
+            values, missing = cells.to_numpy(), cells.isna().to_numpy()
+            if (
+                set(map(type, values[~missing])) in _UNIFORM
+                and len({*map(type, values[missing])}) < 2
+            ):
+                gap = cell_json.encoded(next(iter(values[missing]), None))
+                return pa.array(np.where(missing, np.array(None), values)), {
+                    "kind": "objects",
+                    "gap": gap,
+                }
     texts = [json.dumps(cell_json.encoded(cell)) for cell in cells.to_numpy()]
     name = dtype.str if isinstance(dtype, np.dtype) else "object"
     return pa.array(texts, pa.large_string()), {"kind": "json", "dtype": name}
@@ -91,12 +101,14 @@ def _restored(array: pa.ChunkedArray, form: Form) -> pd.Series:
         case "native":
             own = form["dtype"] and pd.api.types.pandas_dtype(form["dtype"])
             is_masked = isinstance(own, pd.api.extensions.ExtensionDtype)
-            return array.to_pandas(types_mapper=lambda _: own if is_masked else None)
+            found = array.to_pandas(types_mapper=lambda _: own if is_masked else None)
+            return found.dt.tz_convert(datetime.UTC) if form["utc"] else found
         case "objects":
-            return _objects(array.to_pylist())
+            gap = cell_json.decoded(form["gap"])
+            return _objects([gap if cell is None else cell for cell in array.to_pylist()])
         case "json":
             cells = [cell_json.decoded(json.loads(text)) for text in array.to_pylist()]
-            return _objects(cells).astype(form["dtype"])
+            return _objects(cells).astype(np.dtype(form["dtype"]))
     raise ValueError("an unknown kind of column")
 
 
@@ -123,31 +135,14 @@ def from_bytes(content: bytes) -> pd.DataFrame:
     arrow = pa.ipc.open_file(content).read_all()
     arrow.validate(full=True)
     if _LAYOUT not in arrow.schema.metadata:
-        return _from_version_1(arrow)
+        return table_version_1.restored(arrow)
     layout = json.loads(arrow.schema.metadata[_LAYOUT])
     columns = list(map(_restored, arrow.columns, layout["forms"], strict=True))
     if layout["range"]:
         index: pd.Index = pd.RangeIndex(*layout["range"])
     else:
         names = columns.pop()
-        index = pd.Index(names, names.dtype, tupleize_cols=False)
+        index = pd.Index(names, dtype=names.dtype, tupleize_cols=False)
     table = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(index)), copy=False)
     table.columns = pd.Index(layout["headers"], dtype=object)
     return table.set_axis(index.rename(cell_json.decoded(layout["index"])))
-
-
-def _column_of_version_1(array: pa.ChunkedArray, described: dict[str, Any]) -> pd.Series | None:
-    """The columns that pandas cannot bring back from its own description."""
-    if described["numpy_type"].endswith("[pyarrow]") and pa.types.is_nested(array.type):
-        return pd.Series(pd.arrays.ArrowExtensionArray(array))
-    if not pa.types.is_dictionary(array.type):
-        return None
-    if described["numpy_type"].endswith("[pyarrow]"):
-        return pd.Series(pd.arrays.ArrowExtensionArray(array))
-    coded = array.combine_chunks()
-    codes, values = coded.indices.fill_null(-1).to_numpy(), pd.Index(coded.dictionary.to_pandas())
-    return pd.Series(pd.Categorical.from_codes(codes, values, array.type.ordered))
-
-
-def _from_version_1(arrow: pa.Table) -> pd.DataFrame:
-    raise NotImplementedError

@@ -1,12 +1,13 @@
 """The canonical (Duquenne-Guigues) basis, from the concepts alone."""
 
 import numpy as np
+import pandas as pd
 from numpy import ndarray
 
 from fca_explore.algorithms.covers import intent_tree
 from fca_explore.algorithms.itemsets import closures_of
+from fca_explore.algorithms.limits import MAX_INTENT_BYTES
 from fca_explore.core import bitsets
-from fca_explore.core.arrays import grown
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
 from fca_explore.core.itemsets import Itemsets
@@ -15,6 +16,7 @@ from fca_explore.kernels import pseudo_intents as k
 from fca_explore.rules.table import RuleTable, rule_limit
 
 _FIRST_NODES = 1 << 12
+_STEP_BYTES = 20  # a row of steps and a link
 _SLICE_STEPS = 1 << 24
 
 
@@ -26,7 +28,9 @@ def canonical_basis(concepts: Concepts, total: int, max_rules: float | None = No
         intents, _, order = intent_tree(intents)
         counts = counts if order is None else counts[order]
         limit = rule_limit(max_rules, 64 + 40 * intents.shape[1])
-        premises, closed = _pseudo_intents(intents, len(concepts.bits), limit)
+        # Along a chain of intents, neither a size nor a count comes twice.
+        height = min(len(pd.unique(bitsets.sizes(intents))), len(pd.unique(counts)))
+        premises, closed = _pseudo_intents(intents, len(concepts.bits), height + 2, limit)
     order = np.lexsort((bitsets.sizes(premises), -counts[closed]))
     premises, closed = premises.take(order, axis=0), closed[order]
     gained = intents.take(closed, axis=0) & ~premises
@@ -35,10 +39,17 @@ def canonical_basis(concepts: Concepts, total: int, max_rules: float | None = No
     return RuleTable.of_halves(sets, counts[closed], total)
 
 
-def _pseudo_intents(intents: ndarray, n_bits: int, limit: int) -> tuple[ndarray, ndarray]:
+def _pseudo_intents(
+    intents: ndarray, n_bits: int, n_frames: int, limit: int
+) -> tuple[ndarray, ndarray]:
     """The pseudo-intents that lie in some intent, and the index of each one's closure."""
+    if n_frames * n_bits * _STEP_BYTES > MAX_INTENT_BYTES:
+        raise LimitError(
+            f"The search for this basis needs more than 2 GiB, the limit, for {n_bits:,} "
+            f"attributes on about {n_frames:,} levels. Project on fewer attributes, or take the "
+            "basis of an iceberg."
+        )
     columns, width = bitsets.transposed(intents), intents.shape[1]
-    n_frames = min(int(bitsets.sizes(intents).max()), len(intents)) + 2
     n_words, outside = columns.shape[1], np.flatnonzero(~bitsets.unpack(intents[0], n_bits))
 
     steps = np.empty((n_frames * n_bits, 2), np.int64)
@@ -53,16 +64,16 @@ def _pseudo_intents(intents: ndarray, n_bits: int, limit: int) -> tuple[ndarray,
     search = (state, frames, steps, below, np.empty((3, width), np.uint64))
 
     links = np.empty(len(steps) + _FIRST_NODES, np.int32)
-    masks, premises = np.zeros((2, _FIRST_NODES, width), np.uint64)
-    active, closed = np.zeros((2, _FIRST_NODES), np.int32)
+    masks, premises = (np.zeros((_FIRST_NODES, width), np.uint64) for _ in range(2))
+    active, closed = (np.zeros(_FIRST_NODES, np.int32) for _ in range(2))
     nodes = np.full((_FIRST_NODES, 2), (k.NONE, 0), np.int32)
     with Progress("Finding implications", "concepts", len(intents)) as progress:
         while state[k.DEPTH] >= 0:
             if state[k.NODES] == len(nodes):
-                links, masks, nodes, active, premises, closed = (
-                    grown(array, len(array), len(array) + len(nodes))
-                    for array in (links, masks, nodes, active, premises, closed)
-                )
+                # In place, and hardly past the limit, since wide rows fill the memory.
+                more = min(len(nodes), max(limit - int(state[k.FOUND]), len(nodes) // 8))
+                for array in links, masks, nodes, active, premises, closed:
+                    array.resize((len(array) + more, *array.shape[1:]), refcheck=False)
             found = (premises, closed)
             k.search(intents, columns, *search, links, masks, nodes, active, *found, _SLICE_STEPS)
             if state[k.FOUND] > limit:

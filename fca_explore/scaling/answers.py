@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-OFF_SCALE = -1_000
 _STRAY_SHARE = 0.01
 _MOST_ANSWERS = 20
 
@@ -22,8 +21,8 @@ _CALENDAR = """never, less than once a year, yearly|annually|once a year|once a 
 _QUALITY = """terrible|awful, very poor|very bad, poor|bad, below average,
     fair|average|acceptable|satisfactory|ok|okay|neutral|neither good nor bad|neither good nor poor,
     above average, good, very good, excellent, outstanding"""
-_CERTAINTY = """definitely not, probably not, possibly|maybe|might or might not, probably|probably yes,
-    very probably, definitely|definitely yes"""
+_CERTAINTY = """definitely not, probably not, possibly|maybe|might or might not,
+    probably|probably yes, very probably, definitely|definitely yes"""
 _DEGREES = """slightly|a little|mildly, somewhat|tend to|partly|partially, moderately|fairly,
     mostly|quite, , very|strongly|highly, extremely|completely|totally|entirely"""
 _USUAL_WORDS = {"agree", "approve", "likely", "satisfied", "important"}

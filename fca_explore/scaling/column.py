@@ -106,7 +106,10 @@ def encode(cells: pd.Series) -> Coded:
         array = pa.array(cells.array)
         if is_text(array.type):
             return encode_texts(array)
-        return encode(array.to_pandas())
+        if pa.types.is_integer(array.type) and array.null_count:  # floats would merge large ones
+            codes, whole = pd.factorize(cells)
+            return _counted(codes, pd.Index(whole.to_numpy(array.type.to_pandas_dtype())))
+        return encode(array.to_pandas(integer_object_nulls=True))
     if dtype.kind == "O" and not isinstance(dtype, pd.PeriodDtype | pd.IntervalDtype):
         return _encode_objects(np.asarray(cells, dtype=object))
     if isinstance(dtype, np.dtype) and dtype.kind in "biu" and len(cells) >= LONG:

@@ -11,7 +11,7 @@ from numpy import ndarray
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.values import MARKS, items, labels
 from fca_explore.core.wording import listed
-from fca_explore.scaling import cuts
+from fca_explore.scaling import answers, cuts
 from fca_explore.scaling.column import Column
 
 MONTHS = ["January", "February", "March", "April", "May", "June", "July", "August"]
@@ -23,6 +23,7 @@ PERIODS = {
     "month": lambda day: MONTHS[day.month - 1],
     "weekday": lambda day: WEEKDAYS[day.weekday()],
 }
+ANSWER = "answer"
 _FEW_CUTS = 12
 
 
@@ -64,6 +65,10 @@ class ColumnScale:
     is_set: bool = False
     """Whether the user chose it, so that findings keep to its attributes."""
     blank_means_no: bool = False
+    steps: tuple[str, ...] = ()
+    """If ``by`` is answer: the column's answers from low to high, without such as "Don't know"."""
+    ranks: tuple[int, ...] = ()
+    """If ``by`` is answer: the places of the first ``levels``, which are phrases."""
 
     @classmethod
     def ignoring(cls, column: str) -> ColumnScale:
@@ -80,11 +85,13 @@ class ColumnScale:
             if not self.attributes:
                 return np.full(len(column.cells), -1, np.int8), self.crosses
             if self.by in (cuts.NUMBER, cuts.DATE, cuts.DURATION):
-                return self._between_cuts(cuts.on_axis(column.cells, self.by)), self.crosses
+                return self._between_cuts(column.cells), self.crosses
             codes, values, counts = column.coded
             if self.by == "items":
                 return codes, self._unions(values)
             texts, unknown = keys(values, self.by), len(self.levels)
+            if self.by == ANSWER:
+                texts = [self._answer_key(text) for text in texts]
             levels = np.array([self._level.get(text, unknown) for text in [*texts, ""]])
             new = np.flatnonzero((levels[:-1] == unknown) & (counts > 0))
             if self.closed and new.size:
@@ -94,7 +101,16 @@ class ColumnScale:
         except ValueError as error:
             raise misfit(self.column, self.name, error) from None
 
-    def _between_cuts(self, positions: ndarray) -> ndarray:
+    def _answer_key(self, text: str) -> str:
+        return text if self.rank(text) is None else answers.phrase(text)
+
+    def rank(self, answer: str) -> int | None:
+        """An answer's place on the scale, however it is spelled; None if it is off the scale."""
+        level = self._level.get(answers.phrase(answer), len(self.ranks))
+        return self.ranks[level] if level < len(self.ranks) else None
+
+    def _between_cuts(self, cells: pd.Series) -> ndarray:
+        positions = cuts.on_axis(cells, self.by)
         places = np.array(self.levels, positions.dtype)
         if len(places) > _FEW_CUTS:
             codes = np.searchsorted(places, positions) + np.searchsorted(places, positions, "right")
@@ -103,6 +119,8 @@ class ColumnScale:
             for place in places:
                 codes += (positions >= place).view(np.int8)
                 codes += (positions > place).view(np.int8)
+        if (above := cuts.rounded_down(cells, positions)) is not None:
+            codes += above & (codes % 2 == 1)  # they only seem to be on a cut
         codes[np.isnan(positions)] = -1
         return codes
 
@@ -143,7 +161,7 @@ class ColumnScale:
         data = {field.name: getattr(self, field.name) for field in fields(self)}
         rows = [self.crosses.row(level).tolist() for level in range(self.crosses.n_objects)]
         lists = {"attributes": list(self.attributes), "levels": list(self.levels), "crosses": rows}
-        return data | lists
+        return data | lists | {"steps": list(self.steps), "ranks": list(self.ranks)}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> ColumnScale:
@@ -155,7 +173,8 @@ class ColumnScale:
             raise ValueError(f"The stored scale of {data['column']!r} is damaged.")
         indptr = np.cumsum([0, *(len(set(row)) for row in rows)], dtype=np.int64)
         crosses = Incidence(indptr, indices, len(attributes))
-        return replace(cls(**data), attributes=attributes, levels=levels, crosses=crosses)
+        order: dict[str, Any] = {name: tuple(data.get(name, ())) for name in ("steps", "ranks")}
+        return replace(cls(**data | order), attributes=attributes, levels=levels, crosses=crosses)
 
 
 def misfit(column: str, scale: str, reason: Exception) -> ValueError:

@@ -22,12 +22,14 @@ _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?)?)?")
 _SECOND = 10**6  # dates and durations are counted in microseconds
 DAY = 86_400 * _SECOND
 _CLOCK_STEPS = (DAY, 3600 * _SECOND, 60 * _SECOND, _SECOND, 1000, 1)
+_EXACT = 2**53  # from here on, floats leave out whole numbers
 _MONTH_STEPS = (120, 60, 12, 6, 3, 1)
 
 
 def plain[T: pd.Series | pd.Index](values: T) -> T | pd.Index:
     if isinstance(values.dtype, pd.CategoricalDtype):
-        return pd.Index(np.asarray(values))
+        is_whole_with_gaps = values.dtype.categories.dtype.kind in "iu" and values.hasnans
+        return pd.Index(np.asarray(values.astype(object) if is_whole_with_gaps else values))
     if isinstance(values.dtype, pd.PeriodDtype):
         return pd.PeriodIndex(values).to_timestamp()
     return values
@@ -52,6 +54,34 @@ def axis_of(values: pd.Index) -> str | None:
     return _AXES.get(kind)
 
 
+def _are_large(positions: ndarray) -> bool:
+    low, high = np.fmin.reduce(positions, initial=0), np.fmax.reduce(positions, initial=0)
+    return bool(max(-low, high) >= _EXACT)
+
+
+def _excess(values: pd.Series, positions: ndarray) -> ndarray | None:
+    """By how much whole numbers exceed their positions; None if floats hold them all."""
+    if values.dtype.kind not in "iuO" or not _are_large(positions):
+        return None
+    excess, large = np.zeros(len(positions)), (np.abs(positions) >= _EXACT) & np.isfinite(positions)
+    if values.dtype.kind == "O":
+        pairs = zip(values[large], positions[large].tolist(), strict=True)
+        excess[large] = [Decimal(label(value)) - Decimal(position) for value, position in pairs]
+    else:
+        whole = values[large].to_numpy(f"{values.dtype.kind}8")
+        low = whole % 2048  # the rest has at most 53 bits
+        excess[large] = (whole - low).astype(np.float64) - positions[large] + low
+    return excess
+
+
+def rounded_down(values: pd.Series | pd.Index, positions: ndarray) -> ndarray | None:
+    """Which numbers are above their position, as whole ones beyond 2**53 can be."""
+    if not _are_large(positions) or axis_of(pd.Index(values).dropna()) != NUMBER:
+        return None
+    excess = _excess(pd.Series(plain(values), copy=False), positions)
+    return None if excess is None else excess > 0
+
+
 def on_axis(values: Any, axis: str) -> ndarray:
     """A Series or Index as floats, with NaN for a missing cell; an error for a misfit."""
     values = pd.Series(plain(values), copy=False)
@@ -66,6 +96,8 @@ def on_axis(values: Any, axis: str) -> ndarray:
         # A 32-bit 0.1 must be compared in 32 bits to equal the cut 0.1.
         narrow = found.dtype.kind == "f" and found.dtype.itemsize == 4
         numbers = found.to_numpy(np.float32 if narrow else np.float64, na_value=np.nan)
+        if (excess := _excess(values, numbers)) is not None:
+            numbers = np.where(excess < 0, np.nextafter(numbers, -np.inf), numbers)
     else:
         if axis == DATE:
             found = pd.to_datetime(values, format="ISO8601", errors="coerce").dt.tz_localize(None)

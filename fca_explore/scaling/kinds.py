@@ -13,7 +13,8 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.values import label
 from fca_explore.scaling import cuts
-from fca_explore.scaling.column_scale import MONTHS, PERIODS, WEEKDAYS, ColumnScale, keys
+from fca_explore.scaling.answers import Answers, phrase
+from fca_explore.scaling.column_scale import ANSWER, MONTHS, PERIODS, WEEKDAYS, ColumnScale, keys
 from fca_explore.scaling.profile import FEW, Profile
 
 MAX_ATTRIBUTES = 1_000_000
@@ -139,11 +140,53 @@ def _bins(profile: Profile, scale: Scale, parts: int = QUARTILES) -> ColumnScale
     return _scale(profile, scale, names, crosses, by=axis, levels=tuple(places))
 
 
+def _sides(
+    scale: Scale, steps: Sequence[Any], axis: str | None, at_most: bool, at_least: bool
+) -> tuple[slice, slice]:
+    """The steps that get ``<=``, and those that get ``>=``."""
+    if scale.name != "biordinal":
+        return slice(None if at_most else 0), slice(None if at_least else 0)
+    middle = len(steps) // 2 if scale.split is None else _split(scale.split, steps, axis)
+    return slice(middle), slice(middle, None)
+
+
+def _of_answers(
+    profile: Profile, scale: Scale, answers: Answers, at_most: bool, at_least: bool
+) -> ColumnScale:
+    """Every phrase of their kind is a level, so that new rows may bring other steps."""
+    steps, others, rank_of = answers
+    ranks = np.array([*rank_of.values(), *(np.nan for _ in others)])
+    places = {step: rank_of[phrase(step)] for step in steps}
+    lower, upper = _sides(scale, steps, None, at_most, at_least)
+    held = {f"<= {step}": ranks <= places[step] for step in steps[lower]}
+    held |= {f">= {step}": ranks >= places[step] for step in steps[upper]}
+    if scale.name == "ordinal":
+        # All who answered reach the lowest step, which is news only if that is in favour.
+        held = {steps[0]: ranks == places[steps[0]]} | held
+        if places[steps[0]] <= 0:
+            del held[f">= {steps[0]}"]
+    held |= {other: np.arange(len(ranks)) == k for k, other in enumerate(others, len(rank_of))}
+    crosses = _with_empty_rows(Incidence.from_dense(np.column_stack([*held.values()])), 2)
+    order = {"levels": (*rank_of, *others), "steps": steps, "ranks": tuple(rank_of.values())}
+    return _scale(profile, scale, list(held), crosses, by=ANSWER, **order)
+
+
+def _are_too_long(profile: Profile) -> bool:
+    """Whether the column has a few whole numbers that floats cannot hold."""
+    if len(values := profile.counts.index) > FEW:
+        return False
+    above = cuts.rounded_down(values, cuts.on_axis(values, cuts.NUMBER))
+    return above is not None and bool(above.any())
+
+
 def _ordinal(profile: Profile, scale: Scale, at_most: bool, at_least: bool) -> ColumnScale:
     steps: Sequence[Any]
-    axis = profile.numeric_axis(scale.values)
+    axis, order = profile.numeric_axis(scale.values), scale.values or profile.order
+    if order is None and profile.answers:
+        return _of_answers(profile, scale, profile.answers, at_most, at_least)
+    if order is None and axis == cuts.NUMBER and not scale.quantiles and _are_too_long(profile):
+        axis, order = None, profile.labels
     if axis is None:
-        order = profile.order if scale.values is None else scale.values
         if order is None:
             raise ValueError(
                 "its values have no order; give one, as in fca.scales.ordinal(['low', 'high'])"
@@ -158,10 +201,7 @@ def _ordinal(profile: Profile, scale: Scale, at_most: bool, at_least: bool) -> C
         _within(profile, scale, len(steps), MAX_STEPS)
         names = tuple(cuts.spell(step, axis) for step in steps)
         level_of_step, n_levels = 2 * np.arange(len(steps)) + 1, 2 * len(steps) + 1
-    lower, upper = slice(None if at_most else 0), slice(None if at_least else 0)
-    if scale.name == "biordinal":
-        middle = len(steps) // 2 if scale.split is None else _split(scale.split, steps, axis)
-        lower, upper = slice(middle), slice(middle, None)
+    lower, upper = _sides(scale, steps, axis, at_most, at_least)
     levels = np.arange(n_levels)[:, None]
     matrix = np.hstack([levels <= level_of_step[lower], levels >= level_of_step[upper]])
     suffixes = [f"<= {name}" for name in names[lower]] + [f">= {name}" for name in names[upper]]

@@ -12,6 +12,7 @@ from numpy import ndarray
 
 from fca_explore.core.values import COLLECTIONS, are_marks, are_present, items, labels
 from fca_explore.scaling import cuts
+from fca_explore.scaling.answers import Answers, recognised
 from fca_explore.scaling.column_scale import PERIODS
 
 FEW = 12  # distinct numbers that still read well one by one
@@ -64,6 +65,16 @@ class Profile:
         if self._categories or values.dtype.kind != "O":
             return tuple(dict.fromkeys(labels(values.sort_values())))
         return _in_order(labels(values))
+
+    @cached_property
+    def answers(self) -> Answers | None:
+        """The order of the words, if they are the usual answers of a survey."""
+        if self.order is not None or len(self.counts) > MANY or self.counts.index.dtype.kind != "O":
+            return None
+        counts = dict.fromkeys(self.labels, 0)
+        for text, count in zip(labels(self.counts.index), self.counts.tolist(), strict=True):
+            counts[text] += count
+        return recognised(counts)
 
     @cached_property
     def is_yes_no(self) -> bool:
@@ -120,6 +131,8 @@ class Profile:
         if self._categories and self.order is not None:
             is_binned = isinstance(self._categories.categories, pd.IntervalIndex)  # by pd.cut
             return "nominal" if is_binned else "ordinal"
+        if self.answers:
+            return "ordinal"
         if is_naming(self.column) and n_values == n_cells > 2:
             return "ignore"
         if self.axis and not self._categories:
@@ -139,7 +152,7 @@ class Profile:
             "nominal": n_values <= _OFFERED,
             "dichotomic": self.axis or n_values <= MANY,
             "bins": varied and self.axis,
-            **dict.fromkeys(ordinals, varied and (self.axis or self.order)),
+            **dict.fromkeys(ordinals, varied and (self.axis or self.order or self.answers)),
             "contranominal": varied and n_values <= MANY,
             **dict.fromkeys(PERIODS, self.axis == cuts.DATE),
             "multi-valued": self._has_collections or self.separator,

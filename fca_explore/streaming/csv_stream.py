@@ -1,5 +1,6 @@
 """CSV files in blocks of whole rows. Each block goes through the same code as a whole file."""
 
+import codecs
 import re
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
@@ -12,6 +13,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+lazy import chardet
 
 from fca_explore.core.values import MARKS, are_marks, tidy
 from fca_explore.formats import catalogue
@@ -22,12 +24,20 @@ from fca_explore.formats.tabular.cell_types import Typist, tidied
 from fca_explore.formats.tabular.outline import Outline, locate
 from fca_explore.scaling.column import Coded, Column, encode_texts
 from fca_explore.scaling.profile import MANY, Profile
-from fca_explore.streaming.stream import Batch, CodedColumn, FileStream, Loaders, Miscounted, TextColumn
+from fca_explore.streaming.stream import (
+    Batch,
+    CodedColumn,
+    FileStream,
+    Loaders,
+    Miscounted,
+    TextColumn,
+)
 
 _ANCHORS = 2000
 BLOCK_BYTES = 1 << 24
 HEAD_BYTES = 1 << 20
 _NEAR = 4096
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _COMPRESSED = (".gz", ".bz2", ".zst", ".lz4")
 
 type Cells = dict[str, pa.ChunkedArray]
@@ -70,15 +80,38 @@ def _row_end(data: bytes, separator: str) -> int:
     return last if len(data) > 2 * BLOCK_BYTES else 0
 
 
+def _detected(data: bytes) -> str:
+    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    if found is None:
+        raise UnicodeError("this is not UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
+    return found
+
+
+def _pieces(raw: pa.NativeFile, encoding: str | None) -> Generator[bytes]:
+    """The file as UTF-8. The first piece that is not ASCII shows its encoding."""
+    data = raw.read(HEAD_BYTES)
+    while data and not encoding and data.isascii() and b"\0" not in data:
+        yield data
+        data = raw.read(BLOCK_BYTES)
+    if data and not encoding:
+        data += raw.read(_NEAR)  # so that the first such sign is whole
+        first = re.search(rb"[^\x01-\x7f]", data)
+        encoding = _detected(data[max(first.start() - _NEAR, 0) if first else 0 :][:HEAD_BYTES])
+    decoder = codecs.getincrementaldecoder(encoding or "utf-8")()
+    while data:
+        yield decoder.decode(data).encode()
+        data = raw.read(BLOCK_BYTES)
+    yield decoder.decode(b"", final=True).encode()
+
+
 def _blocks(file: Path, options: ReadOptions) -> Generator[bytes]:
     """UTF-8 that ends with a row; the first block is short."""
     try:
         with pa.input_stream(file) as raw:
-            stream = pa.transcoding_input_stream(raw, options.encoding or "utf-8", "utf-8")
-            data = stream.read(HEAD_BYTES)
-            head = data.decode(errors="ignore").encode()
-            grid = Delimited(Source(_name(file), head, replace(options, encoding="utf-8")))
-            while more := stream.read(BLOCK_BYTES):
+            pieces = filter(None, _pieces(raw, options.encoding))
+            data = next(pieces, b"")
+            grid = Delimited(Source(_name(file), data, replace(options, encoding="utf-8")))
+            for more in pieces:
                 if end := _row_end(data, grid.separator):
                     yield data[:end]
                 data = data[end:] + more

@@ -67,6 +67,8 @@ def _column(table: pa.Table, field: str, is_categorical: bool) -> Column:
     cells = table[field]
     if pa.types.is_primitive(cells.type) and not cells.null_count:
         return Column(cells.to_pandas(date_as_object=False))
+    if pa.types.is_integer(cells.type):  # floats would merge large ones
+        return Column(cells.to_pandas(types_mapper=pd.ArrowDtype))
     if not pa.types.is_dictionary(cells.type):
         return Column(table.select([field]).to_pandas(date_as_object=False).iloc[:, 0])
     cells = cells.chunk(0) if cells.num_chunks == 1 else cells.combine_chunks()

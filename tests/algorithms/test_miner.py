@@ -152,3 +152,19 @@ def test_a_long_run_reports_progress_and_stops_on_interrupt(monkeypatch):
         contranominal(40).lattice(max_concepts=10**9)
     assert "concepts" in lines[0]
     assert threading.active_count() == before
+
+
+def test_a_hopeless_wide_table_is_refused_from_a_few_attributes(monkeypatch):
+    crosses = fca.Context(np.random.default_rng(0).random((1000, 2000)) < 0.5)._data.incidence
+    ask, answers = miner._a_part_exceeds, []
+    monkeypatch.setattr(miner, "_LONG_RUN", 0)
+    monkeypatch.setattr(miner, "_a_part_exceeds", lambda *job: answers.append(ask(*job)) or True)
+    assert miner.mine(crosses, 0, 500_000) is None
+    assert answers == [True]
+
+
+@pytest.mark.parametrize("density", [0.02, 0.1, 0.2])
+def test_a_lattice_at_the_limit_is_never_taken_for_hopeless(density):
+    crosses = fca.Context(np.random.default_rng(0).random((40, 600)) < density)._data.incidence
+    size = len(miner.mine(crosses, 0, 10**6))
+    assert not miner._a_part_exceeds(crosses, np.arange(600), 0, size)

@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fca_explore as fca
+from fca_explore.formats import table_arrow
 
 import naive
 from strategies import contexts, subsets
@@ -110,9 +112,9 @@ def test_foreign_and_newer_files(path):
         fca.load_lattice(path)
     with zipfile.ZipFile(path, "w") as archive:
         archive.writestr(
-            "lattice.json", json.dumps({"format": "fca-explore lattice", "version": 2})
+            "lattice.json", json.dumps({"format": "fca-explore lattice", "version": 3})
         )
-    with pytest.raises(ValueError, match=r"version 2.*Upgrade"):
+    with pytest.raises(ValueError, match=r"version 3.*Upgrade"):
         fca.read(path)
 
 
@@ -130,3 +132,28 @@ def test_a_lattice_never_replaces_a_table(tmp_path):
     with pytest.raises(ValueError, match=r"name it \.fca"):
         fca.datasets.load("planets").lattice().save(tmp_path / "data.CSV")
     assert (tmp_path / "data.CSV").read_text() == "mine"
+
+
+def test_a_file_that_would_not_open_replaces_nothing(tmp_path, monkeypatch):
+    lat, path = fca.Context.from_dataframe(PETS).lattice(), tmp_path / "a.fca"
+    path.write_text("older")
+    monkeypatch.setattr(table_arrow, "to_bytes", lambda _: b"nonsense")
+    with pytest.raises(ValueError, match="would not open again"):
+        lat.save(path)
+    assert (path.read_text(), list(tmp_path.iterdir())) == ("older", [path])
+
+
+def test_notes_and_weights_come_along(path):
+    data = fca.Context.from_dataframe(PETS)._data
+    data = replace(data, notes=("Read as a table.",), weights=np.array([1, 0.1, 2, 3, 1e-9]))
+    loaded = reloaded(fca.Context._of(data).lattice(), path).context
+    assert tuple(loaded.notes) == data.notes
+    assert loaded._data.weights.tolist() == data.weights.tolist()
+
+
+def test_a_projection_remembers_what_it_left_out(path):
+    kinds = fca.scales.ordinal(["dog", "cat"])
+    ctx = fca.Context.from_dataframe(PETS, {"kind": kinds}).project("tame")
+    loaded = reloaded(ctx.lattice(), path).context
+    assert loaded.select("kind >= 'cat'").objects == ctx.select("kind == 'cat'").objects
+    assert fca.candidate_keys(loaded) == [("tame",)]

@@ -1,3 +1,4 @@
+import tracemalloc
 from fractions import Fraction
 
 import numpy as np
@@ -161,3 +162,15 @@ def test_views_have_the_rules_of_their_own_contexts(ctx):
         assert view.canonical_basis() == fresh.canonical_basis()
         assert view.luxenburger_basis() == fresh.luxenburger_basis()
         assert view.rules(0.5) == fresh.rules(0.5)
+
+
+def test_the_search_for_a_wide_basis_asks_for_little_memory():
+    lat = fca.Context.from_transactions([[f"p{k}"] for k in range(5000)]).lattice()
+    tracemalloc.start()
+    try:
+        with pytest.raises(fca.LimitError, match="max_rules"):
+            lat.canonical_basis(max_rules=100)
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    assert peak < 5000**2 * 4  # a step for each pair of attributes would take five times that

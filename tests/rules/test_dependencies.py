@@ -1,3 +1,4 @@
+import io
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations
@@ -158,3 +159,41 @@ def test_bad_arguments(arguments, message):
 def test_cells_that_cannot_be_compared():
     with pytest.raises(ValueError, match="column 'tags'"):
         fca.functional_dependencies(pd.DataFrame({"tags": [[1], [2]]}))
+
+
+STAFF = "id,team,room\n1,web,11\n2,web,11\n3,data,20\n4,data,21\n"
+
+
+def test_the_column_of_names_counts(tmp_path):
+    (path := tmp_path / "staff.csv").write_text(STAFF)
+    frame = pd.read_csv(path)
+    expected = list(map(str, fca.functional_dependencies(frame)))
+    for table in path, io.StringIO(STAFF), fca.read_context(path), fca.as_context(frame):
+        assert fca.candidate_keys(table) == [("id",)]
+        assert list(map(str, fca.functional_dependencies(table))) == expected
+    assert fca.candidate_keys(io.StringIO("id,p,q\n1,X,\n2,x,\n3,,X\n")) == [("id",)]
+    assert fca.candidate_keys(io.StringIO(",p,q\nu,X,\nv,x,\nw,,X\n")) == [("p",), ("q",)]
+
+
+def test_a_projection_has_only_the_columns_that_it_kept():
+    ctx = fca.read_context(io.StringIO(STAFF))
+    assert fca.candidate_keys(ctx.project("team")) == [("team",)]
+    assert fca.candidate_keys(ctx.project("team").select("room > 11")) == [()]
+    assert fca.candidate_keys(ctx.select("room > 11")) == [("id",), ("room",)]
+
+
+def test_no_cell_of_a_file_is_lost_to_its_type():
+    rows = [f"{code},{code}x\n" for code in [*range(100, 140), "85123A", "POST"]]
+    table = io.StringIO("code,item\n" + "".join(rows))
+    assert fca.candidate_keys(table) == [("code",), ("item",)]
+
+
+def test_advice_on_reading_says_where_its_option_goes():
+    with pytest.raises(ValueError, match=r"dayfirst=.*fca\.read_context"):
+        fca.candidate_keys(io.StringIO("day,n\n01/02/2024,5\n03/04/2024,7\n"))
+
+
+def test_files_without_a_table(tmp_path):
+    ctx = fca.datasets.load("planets")
+    ctx.write(tmp_path / "planets.cxt")
+    assert fca.candidate_keys(tmp_path / "planets.cxt") == fca.candidate_keys(ctx.to_dataframe())

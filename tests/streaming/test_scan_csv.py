@@ -121,8 +121,71 @@ def test_several_files_compressed_or_in_other_encodings(path, tmp_path):
     for encoding in "cp1252", "utf-16":
         table.to_csv(path, index=False, encoding=encoding)
         assert_same(fca.scan(path, encoding=encoding), expected)
+        assert_same(fca.scan(path), expected)
         with pytest.raises(ValueError, match="encoding="):
-            fca.scan(path)
+            fca.scan(path, encoding="utf-8")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+@pytest.mark.parametrize("n_plain", [0, 997, 998, 999, 9000])
+def test_the_first_umlaut_may_come_late(path, encoding, n_plain):
+    rows = "Ulm,red\n" * n_plain + "Köln,€ tan\nZürich,red\n" * 2000
+    path.write_text(f"town,hue\n{rows}", encoding)
+    scan = fca.scan(path)
+    assert {"town: Köln", "hue: € tan"} <= set(scan.attributes)
+    assert_same(scan, fca.read_context(path), 0)
+
+
+def write_column(path, cells, separator=","):
+    rows = (f"{'ab'[k % 2]}{separator}{cell}\n" for k, cell in enumerate(cells))
+    path.write_text(f"group{separator}code\n" + "".join(rows))
+
+
+def test_leading_zeros_that_come_late(path):
+    write_column(path, [f"{code:05}" for code in range(10_090, 9_990, -1) for _ in range(60)])
+    scan = fca.scan(path)
+    assert scan.attribute_counts.tolist() == [3000] * 2 + [60] * 100
+    assert_same(scan, fca.read_context(path), 0)
+
+
+@pytest.mark.parametrize(
+    "late",
+    [
+        ["007"],
+        ["1234567890123456789"],
+        ["85123A"],
+        ["NA", "", "2.5"],
+        ["01.5"],
+        ["none"] * 1000,
+        ["red", "tan"] * 3000,
+        ["2024-01-31"] * 3000,
+    ],
+    ids=lambda late: late[0],
+)
+def test_late_rows_have_their_say_in_a_columns_type(path, late):
+    write_column(path, [*(k // 60 + 20 for k in range(6000)), *late])
+    assert_same(fca.scan(path), fca.read_context(path), 0)
+
+
+def test_a_late_number_shows_the_decimal_sign(path):
+    write_column(path, [*(f"{k // 60 + 1}.250" for k in range(6000)), '"7,5"'])
+    assert_same(fca.scan(path), fca.read_context(path), 0)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name,p,q\nu,T,F\nv,F,F\nw,T,F\n",
+        "animal,p,q\nu,T,F\nv,F,F\nw,T,F\n",
+        "p,q\nT,F\nF,F\nT,F\n",
+        "q,p\nF,T\nF,F\nF,T\n",
+        "hue,p,sex\nred,T,F\nred,F,F\nred,T,F\n",
+        "name,p,q\nu,T,F\nv,,F\nw,F,F\n",
+    ],
+)
+def test_a_column_of_only_f(path, text):
+    path.write_text(text)
+    assert_same(fca.scan(path), fca.read_context(path), 0)
 
 
 @pytest.mark.parametrize(
