@@ -44,7 +44,7 @@ def _a_part_exceeds(incidence: Incidence, bits: ndarray, mincount: int, limit: i
     """Whether a few of the attributes already give more than ``limit`` concepts.
 
     Each of their extents is one of the whole, and they cost far less time and memory. Growth
-    over small parts tells whether a part of up to half the attributes is worth a try.
+    over small parts tells whether a part of up to a third of the attributes is worth a try.
     """
 
     def n_concepts(size: int) -> int | None:
@@ -59,8 +59,8 @@ def _a_part_exceeds(incidence: Incidence, bits: ndarray, mincount: int, limit: i
         return True
     if now < 2 * before:
         return False
-    needed = size * (1.25 * limit / now) ** (1 / math.log2(now / before))
-    return needed <= len(bits) and n_concepts(min(math.ceil(needed), len(bits) // 2)) is None
+    needed = size * (2 * limit / now) ** (1 / math.log2(now / before))  # growth may slow down
+    return needed <= len(bits) / 3 and n_concepts(math.ceil(needed)) is None
 
 
 def mine(incidence: Incidence, mincount: int, limit: int) -> Concepts | None:

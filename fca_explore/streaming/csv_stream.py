@@ -158,7 +158,7 @@ class _ColumnTyping:
         return typed.cells.dtype.kind in "iufM"
 
     def holds_words(self, witnesses: pd.Series) -> bool:
-        return self._typed(witnesses, []) is None
+        return self._measured(witnesses, []) is None
 
     def settle(self, counts: pd.Series, witnesses: pd.Series | None) -> pd.Series:
         """Fix the type, and turn counts of texts into those of values.
@@ -173,6 +173,10 @@ class _ColumnTyping:
             return None
         texts = [tidy(text) for text in counts.index.tolist()]
         return self._typist(notes).values(*self._where, texts, counts.to_numpy())
+
+    def _measured(self, counts: pd.Series, notes: list[str]) -> pd.Series | None:
+        typed = self._typed(counts, notes)
+        return None if typed is None or typed.dtype.kind == "O" else typed
 
     def _from_all(self, counts: pd.Series) -> pd.Index:
         texts = [tidy(text) for text in counts.index.tolist()]
@@ -189,7 +193,7 @@ class _ColumnTyping:
 
     def _from_some(self, counts: pd.Series, witnesses: pd.Series) -> pd.Index:
         cells = _as_cells(counts.index)
-        typed = self._typed(witnesses, self.notes)
+        typed = self._measured(witnesses, self.notes)
         if typed is None:
             self.read = _as_words
             return pd.Index(self.read(cells).cells)
@@ -200,6 +204,7 @@ class _ColumnTyping:
             kind = pa.int64()
         quick = _cast(anchors, kind)
         is_plain = quick is not None and np.array_equal(quick, typed.dropna())
+        is_plain &= self._grid.source.options.missing is None
         is_plain &= all(_cast(_as_cells([text]), kind) is None for text in strays if text)
 
         def convert(cells: pa.ChunkedArray) -> Column:
@@ -207,14 +212,16 @@ class _ColumnTyping:
                 return Column(values)
             # The witnesses go first and outweigh the block, so all read 1.234 or 01/02/24 alike.
             codes, texts, _ = encode_texts(cells)
-            values = self._typed(pd.concat([witnesses, pd.Series(0, texts)]), [])
+            both = pd.concat([witnesses, pd.Series(0, texts[~texts.isin(witnesses.index)])])
+            values = self._measured(both, [])
             if values is None or (values.dtype.kind == "M") != (typed.dtype.kind == "M"):
                 header = self._where[0]
                 raise self._grid.source.error(
                     f"the column {header!r} holds numbers or dates in some rows and words in "
                     f"others. Correct it, or pass scales={{{header!r}: 'ignore'}}."
                 )
-            return Column(pd.Series(values.array[len(witnesses) :].take(codes), copy=False))
+            places = both.index.get_indexer(texts)[codes]
+            return Column(pd.Series(values.array.take(places), copy=False))
 
         self.read = convert
         return pd.Index(convert(cells).cells)
