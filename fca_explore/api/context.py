@@ -470,7 +470,8 @@ class Context:
         Args:
             path: Ends in .cxt, .cex, .csv, .tsv, .dat (FIMI), .json, .xlsx or .tex.
             format: One of those, for a path that ends otherwise.
-            names: False writes numbers from 0 for all names, as FIMI needs.
+            names: False writes numbers from 0 for all names, as FIMI needs; in a .cxt file,
+                ``g0`` and ``m0`` and so on.
         """
         parts = Parts(self._data.incidence, self.objects, self.attributes)
         writing.write(parts, path, format, names)

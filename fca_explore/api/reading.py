@@ -24,6 +24,7 @@ def read_context(
     missing: Any = None,
     header: bool | None = None,
     skip: int | None = None,
+    footer: int | None = None,
     separator: str | None = None,
     decimal: str | None = None,
     dayfirst: bool | None = None,
@@ -38,8 +39,7 @@ def read_context(
 
     Args:
         source: The file.
-        format: ``cxt``, ``cex``, ``oal``, ``slf``, ``fimi``, ``json``, ``csv``, ``xlsx`` or
-            ``parquet``.
+        format: One of the formats in the manual, such as ``cxt``, ``fimi`` or ``csv``.
         kind: What the rows are: a ``cross`` table, a many-valued ``table``, object-attribute
             ``pairs``, or ``baskets``.
         scales: As in ``Context.from_dataframe``.
@@ -49,6 +49,7 @@ def read_context(
         missing: Values that mean no answer, as ``[-1, "Don't know"]``, or a dict of them by column.
         header: Whether the first row names the columns.
         skip: The number of lines above the header.
+        footer: The number of rows to leave out at the end; 0 keeps a row of totals.
         separator: The sign between cells.
         decimal: ``"."`` or ``","``.
         dayfirst: Whether 01/02/2024 is the first of February.
@@ -74,6 +75,7 @@ def read_context(
         items,
         weights,
         missing,
+        footer,
     )
     return Context._of(reading.read(source, format, options))
 

@@ -2,12 +2,13 @@
 
 import argparse
 import sys
+import warnings
 from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
 import fca_explore as fca
-from fca_explore.cli import workspace
+from fca_explore.cli import reading_options, workspace
 from fca_explore.core.names import unknown
 from fca_explore.core.threshold import short_minsupp
 
@@ -19,17 +20,6 @@ other commands:
   fca-explore course DIR         copy the lessons and applications out for a class
 
 Options that are not listed here go to JupyterLab, as in --no-browser or --port=8890."""
-
-
-def _add_reading_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", help="the file's format, where its name misleads")
-    parser.add_argument("--kind", help="what a CSV file holds: cross, table, pairs or baskets")
-    parser.add_argument("--scales", help="one scale for all columns, such as nominal")
-
-
-def _reading_options(arguments: argparse.Namespace) -> dict[str, str]:
-    given = {name: getattr(arguments, name) for name in ("format", "kind", "scales")}
-    return {name: value for name, value in given.items() if value is not None}
 
 
 def _existing(file: Path) -> Path:
@@ -73,7 +63,7 @@ def _open(words: list[str]) -> int:
         "--dir", type=Path, default="~/fca-explore", help="where notebooks go (%(default)s)"
     )
     parser.add_argument("--version", action="version", version=version("fca-explore"))
-    _add_reading_options(parser)
+    reading_options.add_to(parser)
     for option in _JUPYTER_OPTIONS:  # or their values would be taken for the file
         parser.add_argument(f"--{option}", help=argparse.SUPPRESS)
     arguments, for_jupyter = parser.parse_known_args(words)
@@ -85,7 +75,7 @@ def _open(words: list[str]) -> int:
     elif (file := _existing(file)).suffix == ".ipynb":
         notebook = file.resolve()
     else:
-        notebook = workspace.notebook_for(file.resolve(), _reading_options(arguments), folder)
+        notebook = workspace.notebook_for(file.resolve(), reading_options.given(arguments), folder)
     return workspace.open_in_jupyterlab(notebook, for_jupyter)
 
 
@@ -106,13 +96,16 @@ def _draw(words: list[str]) -> int:
     )
     parser.add_argument("--attributes", nargs="+", help="keep only these attributes or columns")
     parser.add_argument("--where", help="keep only the rows that meet this condition")
+    parser.add_argument("--notes", action="store_true", help="say how the file was read")
     parser.add_argument("--layout", default="auto", help="auto, layered, additive or dot")
-    _add_reading_options(parser)
+    reading_options.add_to(parser)
     arguments = parser.parse_args(words)
     path = Path(arguments.file)
     if path.resolve() == arguments.output.resolve():
         raise ValueError(f"The picture would overwrite {path}. Choose another name after -o.")
-    data = fca.read(_existing(path), **_reading_options(arguments))
+    data = fca.read(_existing(path), **reading_options.given(arguments))
+    if isinstance(data, fca.Context) and arguments.notes:
+        print(*map(reading_options.as_flags, data.notes), sep="\n")
     if arguments.where:
         data = data.select(arguments.where)
     if arguments.attributes:
@@ -136,13 +129,19 @@ def _course(words: list[str]) -> int:
     return 0
 
 
+def _tell(message: object) -> None:
+    print(f"fca-explore: {reading_options.as_flags(str(message))}", file=sys.stderr)
+
+
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
     command = {"draw": _draw, "course": _course}.get(words[0] if words else "")
     try:
-        return command(words[1:]) if command else _open(words)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_: _tell(message)
+            return command(words[1:]) if command else _open(words)
     except (ValueError, OSError) as error:
-        print(f"fca-explore: {error}", file=sys.stderr)
+        _tell(error)
         return 1
     except KeyboardInterrupt:
         return 130

@@ -43,7 +43,7 @@ def copy_course(folder: Path, solutions: bool = False) -> tuple[int, int]:
     return created.count(True), created.count(False)
 
 
-def notebook_for(file: Path, options: dict[str, str], folder: Path) -> Path:
+def notebook_for(file: Path, options: dict[str, object], folder: Path) -> Path:
     """The notebook that explores ``file``: the one made earlier, or a new one."""
     fca.read(file, **options)  # a file that cannot be read is better reported here
     arguments = ", ".join([repr(str(file)), *(f"{k}={v!r}" for k, v in options.items())])

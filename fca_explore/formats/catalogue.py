@@ -1,6 +1,8 @@
 """The formats by name, and telling which one a file has."""
 
+import io
 import re
+import zipfile
 from collections.abc import Callable, Collection
 from functools import partial
 
@@ -9,11 +11,14 @@ from fca_explore.core.names import unknown
 from fca_explore.core.wording import listed
 from fca_explore.formats import (
     burmeister,
+    colibri,
     conexp,
+    conexp_clj,
     delimited,
     excel,
     fimi,
     galicia,
+    galicia_xml,
     json_context,
     latex,
     oal,
@@ -39,6 +44,11 @@ READERS: dict[str, Callable[[Source], Content]] = {
     "cex": conexp.read,
     "oal": oal.read,
     "slf": galicia.read,
+    "galicia-xml": galicia_xml.read,
+    "con": colibri.read,
+    "simple": conexp_clj.read_simple,
+    "anonymous": conexp_clj.read_anonymous,
+    "binary-csv": conexp_clj.read_binary,
     "fimi": fimi.read,
     "json": json_context.read,
     "csv": lambda source: sheet.read(delimited.Delimited(source)),
@@ -64,21 +74,33 @@ _ALIASES = {
     "dat": "fimi",
     "excel": "xlsx",
     "xlsm": "xlsx",
+    "xlsb": "xlsx",
+    "xls": "xlsx",
+    "ods": "xlsx",
+    "colibri": "con",
+    "bri": "con",
     "pq": "parquet",
     "latex": "tex",
 }
 _SIGNATURES = {
     "cxt": r"[Bb][ \t]*(?:\r\n?|\n)[^\r\n]*(?:\s*[\r\n][ \t]*\d+[ \t]*){2}(?:[\r\n]|$)",
+    "anonymous": r"A(?:\s*[\r\n][ \t]*\d+[ \t]*){2}[\r\n]\s*[Xx.]+\s",
+    "simple": r"conexp-clj simple\s",
+    "galicia-xml": r"(?s)(?=<).*<Galicia_Document",
+    "con": r"(?:#[^\r\n]*+\s++)*+(?:[^\r\n;:,\"]++:[^\r\n;:]*+;[ \t]*+(?:[\r\n]\s*+|$)){2}",
     "cex": r"<(\?xml|ConceptualSystem|!DOCTYPE ConceptualSystem)",
     "slf": r"(?i:\[Lattice\])\s",
     "json": r'(\[\s*)?\{\s*"',
 }
 _NOT_READ = {
-    b"\xd0\xcf\x11\xe0": "an old or encrypted Excel file. Save it as .xlsx or CSV",
     b"\x1f\x8b": "compressed. Unpack it, or pass gzip.open(path)",
     b"%PDF-": "a PDF. Export its table as CSV",
-    b"\x89PNG": "a picture. Export the table as CSV",
+    b"{\\rtf": "a text document. Copy its table to a spreadsheet",
 }
+_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
+_DOCUMENTS = ("doc", "docx", "odt", "pages", "ppt", "pptx", "odp")
+_PROGRAMS = ("py", "ipynb", "r", "js", "ts", "sh", "bat", "sql", "java", "c", "cpp", "clj", "css")
+_SETTINGS = ("toml", "yaml", "yml", "ini", "cfg")
 
 
 def named(name: str, known: Collection[str]) -> str:
@@ -90,24 +112,51 @@ def named(name: str, known: Collection[str]) -> str:
     return key
 
 
+def _check_workbook(source: Source, suffix: str) -> None:
+    """Archives and Office's old container hold much else besides workbooks."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+            folders = {name.partition("/")[0] for name in archive.namelist()}
+    except zipfile.BadZipFile, ValueError, NotImplementedError:
+        folders = set()
+    if "xl" in folders:
+        return
+    if suffix in _DOCUMENTS or folders & {"word", "ppt"}:
+        raise source.error("this is a text document or slides. Copy its table to a spreadsheet.")
+    if suffix == "fca":
+        raise source.error("read_context does not read .fca files. Open it with fca.load_lattice.")
+    if suffix == "numbers":
+        raise source.error("read_context does not read .numbers files. Save it as .xlsx or CSV.")
+    if suffix == "zip" or (folders and "content.xml" not in folders and suffix != "xlsx"):
+        raise source.error("this is an archive. Unpack it first.")
+
+
 def detect(source: Source) -> str:
     """The content decides where it can, since suffixes mislead."""
     data, suffix = source.data, source.suffix.lstrip(".")
     by_suffix = _ALIASES.get(suffix, suffix)
-    if data.startswith(b"PK\3\4"):
-        if suffix in ("fca", "ods", "zip", "numbers"):
-            ways = {"fca": "Open it with fca.load_lattice.", "zip": "Unpack it first."}
-            advice = ways.get(suffix, "Save it as .xlsx or CSV.")
-            raise source.error(f"read_context does not read .{suffix} files. {advice}")
+    if data.startswith((b"PK\3\4", _OLD_OFFICE)):
+        _check_workbook(source, suffix)
         return "xlsx"
     if data.startswith(b"PAR1") and data.endswith(b"PAR1"):
         return "parquet"
     for start, advice in _NOT_READ.items():
         if data.startswith(start):
             raise source.error(f"this is {advice}.")
+    if suffix == "xls":  # many programs give text this name, so that Excel opens it
+        by_suffix = ""
     if by_suffix in ("xlsx", "parquet"):
         return by_suffix
+    if suffix in _PROGRAMS + _SETTINGS:
+        message = (
+            f"a .{suffix} file holds a program or settings. If it is a table, pass format='csv'."
+        )
+        raise source.error(message, option="format")
     head = source.utf8[:4096].decode(errors="ignore").lstrip()
+    if re.match(r'"?binary CSV"?[,;]*[\r\n]', head):
+        return "binary-csv"
+    if suffix == "csc" or re.search(r"(?m)^FORMAL_CONTEXT\s", head):
+        raise source.error("ConScript (.csc) is not read. Export the context as Burmeister's .cxt.")
     for name, signature in _SIGNATURES.items():
         if re.match(signature, head) and by_suffix not in ("csv", "tsv", "oal"):
             return name

@@ -1,47 +1,32 @@
 """ConExp's XML, ``.cex``. Stored diagrams and settings are skipped."""
 
-import io
-import re
-from dataclasses import replace
-from typing import Any
-from xml.sax import ContentHandler, InputSource, SAXParseException
 from xml.sax.xmlreader import AttributesImpl
 lazy from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-lazy from defusedxml import DefusedXmlException, sax
-
 from fca_explore.core.values import tidy
-from fca_explore.formats.source import MAX_NESTING, Parts, Source, quoted
+from fca_explore.formats.safe_xml import Handler
+from fca_explore.formats.source import Parts, Source, quoted
 
-_DECLARED = re.compile(rb"""<\?xml[^>]*encoding=["'](?!(?i:utf))([\w-]+)["']""")
 _CONTEXT = ["ConceptualSystem", "Contexts", "Context"]
 _ATTRIBUTE, _OBJECT = ["Attributes", "Attribute"], ["Objects", "Object"]
 
 
-class _Handler(ContentHandler):
+class _Handler(Handler):
     """Collects the first context."""
 
     def __init__(self, source: Source) -> None:
-        super().__init__()
-        self.source = source
-        self.path: list[str] = []
+        super().__init__(source)
         self.n_contexts = 0
         self.keys: dict[str, int] = {}
         self.attributes: list[list[str]] = []
         self.objects: list[list[str]] = []
         self.rows: list[list[tuple[str, int]]] = []
 
-    def setDocumentLocator(self, locator: Any) -> None:
-        self.line = locator.getLineNumber
-
     def _inside(self) -> list[str]:
         return self.path[3:] if self.n_contexts == 1 and self.path[:3] == _CONTEXT else []
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        self.path.append(name)
-        if len(self.path) > MAX_NESTING:
-            message = f"elements are nested deeper than the limit of {MAX_NESTING}."
-            raise self.source.beyond_limit(message, self.line())
+        super().startElement(name, attrs)
         if self.path == _CONTEXT:
             self.n_contexts += 1
         inside = self._inside()
@@ -57,30 +42,14 @@ class _Handler(ContentHandler):
         elif inside == [*_OBJECT, "Intent", "HasAttribute"]:
             self.rows[-1].append((attrs.get("AttributeIdentifier", "").strip(), self.line()))
 
-    def endElement(self, name: str) -> None:
-        self.path.pop()
-
     def characters(self, content: str) -> None:
         if self.path[-1:] == ["Name"] and (owner := self._inside()[:-1]) in (_ATTRIBUTE, _OBJECT):
             (self.objects if owner == _OBJECT else self.attributes)[-1].append(content)
 
 
 def read(source: Source) -> Parts:
-    handler, stream = _Handler(source), InputSource()
-    # A file that was saved again often still declares UTF-8, so only other encodings are believed.
-    declared = _DECLARED.match(source.data)
-    if declared and not source.options.encoding:
-        options = replace(source.options, encoding=declared[1].decode())
-        source = replace(source, options=options)
-    stream.setCharacterStream(io.StringIO(source.text))
-    try:
-        sax.parse(stream, handler)
-    except SAXParseException as error:
-        message = f"expected well-formed XML ({error.getMessage()})."
-        raise source.error(message, error.getLineNumber()) from None
-    except DefusedXmlException:
-        message = "XML entities and external references are not read. Remove the DOCTYPE."
-        raise source.error(message, handler.line()) from None
+    handler = _Handler(source)
+    handler.parse()
     if not handler.n_contexts:
         raise source.error(f"expected ConExp's elements {'/'.join(_CONTEXT)}.", 1)
     if handler.n_contexts > 1:

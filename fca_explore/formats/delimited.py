@@ -14,6 +14,7 @@ lazy from pyarrow import csv as arrow
 from fca_explore.core.values import PADDING, tidy
 from fca_explore.formats.source import Parts, Source
 from fca_explore.formats.tabular.grid import Grid, Row
+from fca_explore.formats.tabular.lists import are_lists
 
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 16
@@ -23,6 +24,13 @@ _END = "\ue000"  # a private-use sign that goes after the last line, to show an 
 # A spreadsheet would run these as formulas; an apostrophe before them keeps them text.
 _FORMULA = re.compile(r"'*[=+\-@]")
 _DECORATION = re.compile(r"```\w*|sep=.?|\|?( *:?-{3,}:? *\|)+ *(:?-{3,}:?)?")
+
+
+def _are_word_lists(lines: list[str]) -> bool:
+    """Baskets parted by blanks, unlike one column of phrases under a header."""
+    rows = [line.split() for line in lines]
+    later = {word for row in rows[1:] for word in row}
+    return bool(later) and not later.isdisjoint(rows[0]) and are_lists(rows)
 
 
 def _separator(source: Source) -> str:
@@ -45,6 +53,8 @@ def _separator(source: Source) -> str:
     if score(best)[0]:
         return best
     if re.fullmatch(r"[\d\s]*", head) and any(" " in line.strip() for line in lines):
+        return " "
+    if _are_word_lists(lines):
         return " "
     widths = {len(line.split()) for line in lines[1:]}
     aligned = len(widths) == 1 and min(widths) > 1 and len(lines[0].split()) + 1 >= min(widths)

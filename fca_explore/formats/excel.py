@@ -1,97 +1,159 @@
-"""Excel workbooks, ``.xlsx``."""
+"""Workbooks. calamine reads ``.xlsx``, ``.xls`` and ``.ods``, and openpyxl writes ``.xlsx``."""
 
 import io
-import warnings
 import zipfile
+import zlib
 from collections.abc import Iterator
-from itertools import islice
-from typing import Any
+from xml.etree.ElementTree import ParseError
 
-lazy from openpyxl import Workbook, load_workbook
+lazy import python_calamine as calamine
+lazy from openpyxl import Workbook
 lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
 
+from fca_explore.core.errors import LimitError
 from fca_explore.core.names import unknown
 from fca_explore.core.progress import Progress
 from fca_explore.core.values import label
-from fca_explore.formats.source import Parts, Source
-from fca_explore.formats.tabular.grid import Grid, Row
-from fca_explore.formats.tabular.outline import trimmed
+from fca_explore.core.wording import listed, plural
+from fca_explore.formats import workbook_parts
+from fca_explore.formats.source import Parts, ReadingError, Source
+from fca_explore.formats.tabular.grid import Grid, Row, n_filled
 
-MAX_UNPACKED_BYTES = 2 << 30
 MAX_CELLS = 50_000_000
 _MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384
 _GLANCE_ROWS = 50
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    ParseError,
+    LookupError,
+    StopIteration,
+    ValueError,
+    OSError,
+    EOFError,
+    RuntimeError,
+)
 
 
-def _rows(sheet: Any) -> Iterator[list[str]]:
-    sheet.reset_dimensions()  # the stored ones are often wrong
-    return (trimmed([label(value) for value in row]) for row in sheet.iter_rows(values_only=True))
+def _text(cell: object) -> str:
+    return cell.value if isinstance(cell, calamine.CellError) else label(cell)
 
 
-def _holds_table(sheet: Any) -> bool:
-    return any(len(row) - row.count("") > 1 for row in islice(_rows(sheet), _GLANCE_ROWS))
+def _check_extent(source: Source, n_rows: int, n_columns: int) -> None:
+    if n_rows * n_columns > MAX_CELLS or n_rows > _MAX_ROWS:
+        message = f"the limits for a sheet are {MAX_CELLS:,} cells and {_MAX_ROWS:,} rows."
+        raise source.beyond_limit(f"{message} Save it as CSV.")
 
 
-def _choose(source: Source, sheets: list[Any]) -> Any:
+class _Sheet:
+    def __init__(self, source: Source, book: calamine.CalamineWorkbook, title: str) -> None:
+        self.source, self.title = source, title
+        self._extent = workbook_parts.extent(source, title)
+        _check_extent(source, self._extent.n_rows, self._extent.n_columns)
+        try:
+            self._cells = book.get_sheet_by_name(title, load_merged_cells=True)
+            self._merged = self._cells.merged_cell_ranges
+        except calamine.MergedCellsNotSupported:
+            self._cells = book.get_sheet_by_name(title, load_merged_cells=False)
+            self._merged = workbook_parts.ods_merges(source, title)
+        n_rows, n_columns = (last + 1 for last in self._cells.end or (0, 0))
+        _check_extent(source, n_rows, n_columns)
+
+    def _texts(self, n_rows: int | None = None) -> list[list[str]]:
+        rows = self._cells.to_python(False, n_rows, preserve_errors=True)
+        with Progress("Reading", "rows", len(rows)) as progress:
+            texts = []
+            for row in rows:
+                texts.append([cell if type(cell) is str else _text(cell) for cell in row])
+                progress.update(len(texts))
+        return texts
+
+    def holds_table(self) -> bool:
+        top = (self._cells.start or (0, 0))[0]
+        return any(n_filled(row) > 1 for row in self._texts(top + _GLANCE_ROWS))
+
+    def rows(self) -> list[list[str]]:
+        rows = self._texts()
+        self._fill_merged(rows)
+        self._note_formulas(rows)
+        return rows
+
+    def _fill_merged(self, rows: list[list[str]]) -> None:
+        """A merged cell's value goes to all its cells, except in titles, headers and footnotes."""
+        header = next((i for i, row in enumerate(rows) if n_filled(row) > 1), 0)
+        first = 0 if self.source.options.header is False else header + 1
+        count = 0
+        for (top, left), (bottom, right) in self._merged:
+            if (
+                first <= top < len(rows)
+                and left < len(rows[top])
+                and (right == left or n_filled(rows[top]) > 1)
+            ):
+                count += 1
+                for row in rows[top : bottom + 1]:
+                    row[left : right + 1] = [rows[top][left]] * len(row[left : right + 1])
+        if count:
+            self.source.record(
+                f"{plural(count, 'merged cell')} gave a value to each cell it covers."
+            )
+
+    def _note_formulas(self, rows: list[list[str]]) -> None:
+        """A column with nothing but such formulas loses its header, and so is left out."""
+        if not (unstored := self._extent.unstored):
+            return
+        lost = []
+        for place in sorted({place for _, place in unstored}):
+            filled = [row for row in rows if any(row[place : place + 1])]
+            if len(filled) == 1:
+                lost.append(repr(filled[0][place]))
+                filled[0][place] = ""
+        columns = f" Left out: {listed(lost)}." if lost else ""
+        self.source.note(
+            f"no value is stored for {plural(len(unstored), 'formula')}, which count as missing."
+            f"{columns} Open the workbook in a spreadsheet, and save it again.",
+            unstored[0][0] + 1,
+        )
+
+
+def _choose(source: Source, book: calamine.CalamineWorkbook) -> _Sheet:
     """The sheet asked for, or else the first visible one that holds a table."""
-    wanted, titles = source.options.sheet, [sheet.title for sheet in sheets]
-    source.decide(sheets=tuple(titles), sheet=wanted or titles[0])
+    sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
+    wanted, titles = source.options.sheet, [sheet.name for sheet in sheets]
+    source.decide(sheets=tuple(titles))
     if wanted is not None:
-        if wanted in titles:
-            return sheets[titles.index(wanted)]
-        if isinstance(wanted, int) and 0 <= wanted < len(sheets):
-            return sheets[wanted]
-        raise _Refusal(source.error(str(unknown("sheet", wanted, titles))))
-    sheets = [sheet for sheet in sheets if sheet.sheet_state == "visible"] or sheets
-    if len(sheets) == 1:
-        return sheets[0]
-    tables = [sheet for sheet in sheets if _holds_table(sheet)] or sheets[:1]
-    if len(tables) > 1:
-        chosen, other = tables[0].title, tables[1].title
-        source.note(f"the sheet {chosen!r} was read. For another pass sheet={other!r}.")
-    return tables[0]
-
-
-class _Refusal(Exception):
-    """Carries one of our own errors past the handler for openpyxl's."""
-
-
-def _load(source: Source) -> list[list[str]]:
-    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
-        if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
-            message = "it unpacks to more than the limit of 2 GiB. Save the sheet as CSV."
-            raise _Refusal(source.beyond_limit(message))
-    book = load_workbook(io.BytesIO(source.data), read_only=True, data_only=True)
-    rows, width = [], 1
-    with Progress("Reading", "rows") as progress:
-        for row in _rows(_choose(source, book.worksheets)):
-            rows.append(row)
-            width = max(width, len(row))
-            if len(rows) * width > MAX_CELLS or len(rows) > _MAX_ROWS:
-                message = f"the limits for a sheet are {MAX_CELLS:,} cells and {_MAX_ROWS:,} rows."
-                raise _Refusal(source.beyond_limit(f"{message} Save it as CSV.", len(rows)))
-            progress.update(len(rows))
-    return rows
+        if wanted not in titles and str(wanted).isdecimal() and int(wanted) < len(titles):
+            wanted = titles[int(wanted)]
+        if wanted not in titles:
+            raise source.error(str(unknown("sheet", wanted, titles)), option="sheet")
+        return _Sheet(source, book, str(wanted))
+    shown = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible] or titles
+    tables = (sheet for title in shown if (sheet := _Sheet(source, book, title)).holds_table())
+    chosen = next(tables, None) or _Sheet(source, book, shown[0])
+    if other := next(tables, None):
+        source.note(f"the sheet {chosen.title!r} was read. For another pass sheet={other.title!r}.")
+    if others := [repr(title) for title in titles if title != chosen.title]:
+        source.record(f"sheets that are not read: {listed(others)}. See sheet=.")
+    return chosen
 
 
 class Worksheet(Grid):
     def __init__(self, source: Source) -> None:
         super().__init__(source)
         try:
-            with warnings.catch_warnings():
-                warnings.filterwarnings("ignore", module="openpyxl")  # about styles and extensions
-                self._rows = _load(source)
-        except _Refusal as refusal:
-            raise refusal.args[0] from None
-        except Exception as error:  # openpyxl lets through whatever a damaged part causes
+            workbook_parts.check_size(source)
+            sheet = _choose(source, calamine.load_workbook(io.BytesIO(source.data)))
+            source.decide(sheet=sheet.title)
+            self._rows = sheet.rows()
+        except ReadingError, LimitError:
+            raise
+        except (calamine.CalamineError, *_DAMAGE) as error:
             raise source.error(
-                "expected an intact .xlsx workbook. Save it as .xlsx or CSV, without a password."
+                "expected an intact .xlsx, .xls or .ods workbook. "
+                "Save it as .xlsx, without a password."
             ) from error
-        self._width = max(map(len, self._rows), default=0)
 
     def rows(self) -> Iterator[Row]:
-        for number, cells in enumerate(self._rows, 1):
-            yield number, cells + [""] * (self._width - len(cells))
+        return enumerate(self._rows, 1)
 
 
 def write(parts: Parts) -> bytes:

@@ -8,7 +8,7 @@ from fca_explore.core.names import Attributes, Names, unknown
 from fca_explore.formats import catalogue
 from fca_explore.formats.source import Parts, ReadingError, ReadOptions, Source
 from fca_explore.formats.tabular import frames, shaping
-from fca_explore.formats.tabular.outline import KINDS
+from fca_explore.formats.tabular.kind import KINDS
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.tables import is_table
 
@@ -40,11 +40,12 @@ def check_options(options: ReadOptions) -> None:
         raise ReadingError(str(unknown("kind", options.kind, KINDS)), "kind")
     if options.items is not None and options.kind not in (None, "pairs"):
         raise ReadingError(f"items= reads order lines, so leave out kind={options.kind!r}.", "kind")
-    skip, separator = options.skip, options.separator
+    skip, footer, separator = options.skip, options.footer, options.separator
     one_sign = isinstance(separator, str) and len(separator) == 1 and separator not in '"\r\n\0'
     for name, right, expected in (
         ("header", isinstance(options.header, bool), "True or False (skip= leaves lines out)"),
         ("skip", isinstance(skip, Integral) and skip >= 0, "a number of lines"),
+        ("footer", isinstance(footer, Integral) and footer >= 0, "a number of rows"),
         ("separator", one_sign, "one sign, such as ';'"),
         ("decimal", options.decimal in (".", ","), "'.' or ','"),
         ("objects", isinstance(options.objects, str | bool), "a column's name, True or False"),

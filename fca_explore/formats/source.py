@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 from typing import Any, NamedTuple
 
 import numpy as np
-lazy from charset_normalizer import from_bytes
+lazy import chardet
 
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
@@ -24,7 +24,12 @@ from fca_explore.scaling.kinds import MAX_ATTRIBUTES
 MAX_OBJECTS = 100_000_000
 MAX_NESTING = 100
 PREVIEW_ROWS = 20
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# What spreadsheets save. Rarer code pages would only win short files by chance.
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
+_ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"]
+_ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949"]
+_LOOK_WESTERN = ("Windows-1250", "Windows-1254", "MacRoman")
+_ENOUGH_LETTERS = 5
 _KINDS = {"cross": "a cross table", "table": "a table", "pairs": "pairs", "baskets": "baskets"}
 _DECISIONS = {"sheet": "sheet {!r}", "separator": "separator {!r}", "encoding": "code page {}"}
 
@@ -68,6 +73,11 @@ class Parts(NamedTuple):
             yield str(name), marks
 
 
+def detected(data: bytes) -> chardet.DetectionDict:
+    """The ``encoding`` of text, or else the ``mime_type``."""
+    return chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+
+
 def _sentence(text: str) -> str:
     return text if re.match(r"\w+=", text) else text[:1].upper() + text[1:]
 
@@ -94,6 +104,7 @@ class ReadOptions:
     items: str | None = None
     weights: str | None = None
     missing: object = None
+    footer: int | None = None
 
 
 @dataclass
@@ -131,23 +142,37 @@ class Source:
     @cached_property
     def utf8(self) -> bytes:
         """The text in UTF-8, without a byte-order mark."""
-        if self.options.encoding:
-            try:
-                return self.data.decode(self.options.encoding).removeprefix("\ufeff").encode()
-            except (UnicodeError, LookupError) as error:
-                raise self.error(f"{error}. Pass another encoding=.", option="encoding") from None
-        matches = from_bytes(
-            self.data, cp_isolation=_ENCODINGS, threshold=100, preemptive_behaviour=False
-        )
-        # Not best(), which goes by how natural the text looks, and so garbles valid UTF-8.
-        match = min(matches, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
-        if match is None or (
-            not match.bom and self.data[:1024].count(0) * 3 > min(len(self.data), 1024)
-        ):
-            raise self.error(
-                "this is not UTF-8, Windows-1252, or UTF-16 with a byte-order mark. Pass encoding=."
+        encoding = self.options.encoding or self._detected()
+        self.decide(encoding=encoding)
+        if encoding in ("ascii", "utf-8") and not self.options.encoding:
+            return self.data
+        try:
+            text = self.data.decode(encoding).removeprefix("\ufeff")
+            converted = text.encode()
+        except (UnicodeError, LookupError) as error:
+            raise self.error(f"{error}. Pass another encoding=.", option="encoding") from None
+        if not self.options.encoding:
+            self._note_guess(text, encoding)
+        return converted
+
+    def _detected(self) -> str:
+        found = detected(self.data)
+        if (encoding := found["encoding"]) is None:
+            kind = found["mime_type"] or ""
+            what = "a picture" if kind.startswith("image/") else "not text"
+            raise self.error(f"this is {what} ({kind}). Export the table as CSV or .xlsx.")
+        return encoding
+
+    def _note_guess(self, text: str, encoding: str) -> None:
+        """Western text can pass for another code page, the more so if it is short."""
+        if encoding.lower().startswith("utf") or text == self.data.decode("cp1252", "replace"):
+            return
+        letters = sorted(sign for sign in set(text) if not sign.isascii())
+        if encoding in _LOOK_WESTERN or len(letters) < _ENOUGH_LETTERS:
+            self.note(
+                f"the code page {encoding} is a guess, which gives {listed(letters, 8)}. "
+                "If that is garbled, pass encoding=, such as 'cp1252'."
             )
-        return self.data if match.encoding == "utf_8" and not match.bom else str(match).encode()
 
     @cached_property
     def text(self) -> str:

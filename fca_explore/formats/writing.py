@@ -57,6 +57,13 @@ def _content(parts: Parts, format: str, names: bool) -> bytes:
     return content
 
 
+def _numbered(parts: Parts, format: str) -> Parts:
+    g, m = parts.incidence.shape
+    if format == "cxt":  # some of its readers refuse an object and an attribute of one name
+        return Parts(parts.incidence, [f"g{i}" for i in range(g)], [f"m{i}" for i in range(m)])
+    return Parts(parts.incidence, range(g), [str(index) for index in range(m)])
+
+
 def write(parts: Parts, path: str | os.PathLike[str], format: str | None, names: bool) -> None:
     format = catalogue.named(format or Path(path).suffix, catalogue.WRITERS)
     g, m = parts.incidence.shape
@@ -66,7 +73,7 @@ def write(parts: Parts, path: str | os.PathLike[str], format: str | None, names:
             "Write .json, .cex or .dat, which hold the crosses only."
         )
     if not names:
-        parts = Parts(parts.incidence, range(g), [str(index) for index in range(m)])
+        parts = _numbered(parts, format)
     try:
         content = _content(parts, format, names)
     except ValueError as error:

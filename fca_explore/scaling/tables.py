@@ -13,6 +13,8 @@ from fca_explore.core.values import label, labels
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.profile import MANY, is_naming
 
+_NAMES_ANYWHERE = ("name", "id", "response id")
+
 
 def is_table(data: object) -> bool:
     lazy_polars = type(data).__module__.startswith("polars.") and hasattr(data, "collect")
@@ -98,7 +100,7 @@ def naming_column(columns: Mapping[str, Column], scales: object = None) -> str |
             n_values = int((column.counts > 0).sum())
             if place == 0 and 3 * n_values >= 2 * n_rows:
                 return header
-            if n_values == n_rows > 2 and header.strip().casefold() in ("name", "id"):
+            if n_values == n_rows > 2 and header.strip().casefold() in _NAMES_ANYWHERE:
                 return header
         elif place == 0 and n_rows > MANY and column.cells.dtype.kind == "O":
             values = column.counts.index

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fca_explore as fca
-from fca_explore.formats import excel
+from fca_explore.formats import workbook_parts
 
 from strategies import contexts
 
@@ -80,9 +80,8 @@ def test_utf8_is_never_taken_for_another_encoding(name):
         assert read("a.cxt", text).objects == (name,)
 
 
-def test_utf16_without_a_mark_asks_for_the_encoding():
-    with pytest.raises(ValueError, match="encoding="):
-        read("a.csv", ",a\nu,X\n".encode("utf-16-le"))
+def test_utf16_without_a_mark():
+    assert read("a.csv", ",flies\nduck,X\n".encode("utf-16-le")).objects == ("duck",)
 
 
 def test_xml_in_the_encoding_it_declares():
@@ -223,7 +222,7 @@ def test_limits(name, content):
 
 
 def test_a_workbook_that_unpacks_too_far(monkeypatch):
-    monkeypatch.setattr(excel, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(workbook_parts, "MAX_UNPACKED_BYTES", 1000)
     with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 2000)
     with pytest.raises(fca.LimitError, match="unpacks"):

@@ -12,17 +12,9 @@ import pytest
 import fca_explore as fca
 from fca_explore.formats import delimited
 
+from files import read, rows
+
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-def read(content, name="data.csv", **options):
-    file = io.BytesIO(content.encode() if isinstance(content, str) else content)
-    file.name = name
-    return fca.read_context(file, **options)
-
-
-def rows(ctx):
-    return {name: set(ctx.intension(name)) for name in ctx.objects}
 
 
 CROSS = ",flies,swims,Größe\nzebra,,X,X\nant,X,,\nmole,,,\n"

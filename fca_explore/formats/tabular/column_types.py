@@ -134,6 +134,8 @@ class ColumnTypes:
         self, header: str, place: int, texts: list[str], counts: ndarray
     ) -> pd.Series | None:
         """The value of each of a column's distinct, tidy texts, or None if all stay the same."""
+        if vocabulary.asks_for_text(header) and self.scale_name(header) in ("auto", "ignore"):
+            return None
         codes = missing_codes(self.options, header)
         kept = ["" if text in codes else text for text in texts] if codes else texts
         if kept != texts:
@@ -189,7 +191,8 @@ class ColumnTypes:
                 f"{quoted(rare)} and {quoted(common)}. scales={{{header!r}: 'nominal'}} parts them."
             )
             texts = [usual.get(text, text) for text in texts]
-        if len(texts) <= _COMPARED and (pair := spelling_variants.lookalikes(texts)):
+        may_ask = len(texts) <= _COMPARED and not self._is_verbatim(header)
+        if may_ask and (pair := spelling_variants.lookalikes(texts)):
             what, line = f"values of the column {header!r}", self.line(place, pair[1])
             spelling_variants.note_lookalikes(self.source, pair, what, line)
         return texts

@@ -1,16 +1,23 @@
 """Tables whose columns bring their own types: DataFrames and Parquet files."""
 
+import re
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
 from fca_explore.core.values import label
-from fca_explore.formats.source import PREVIEW_ROWS, Source
-from fca_explore.formats.tabular import order_lines, vocabulary
+from fca_explore.formats.source import PREVIEW_ROWS, Parts, Source
+from fca_explore.formats.tabular import order_lines, sheet, vocabulary
 from fca_explore.formats.tabular.column_types import ColumnTypes, spread
+from fca_explore.formats.tabular.grid import Grid, Row
+from fca_explore.formats.tabular.header import is_export
 from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling import spellings, tables
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.profile import FEW
+
+_WIDEST_SURVEY = 2_000
 
 
 class FrameTypes(ColumnTypes):
@@ -50,8 +57,37 @@ class FrameTypes(ColumnTypes):
         return typed
 
 
-def read(source: Source, data: object) -> Table:
+class _Cells(Grid):
+    """A frame as the file that it was read from."""
+
+    def __init__(self, source: Source, frame: pd.DataFrame) -> None:
+        super().__init__(source)
+        self._frame = frame
+
+    def rows(self) -> Iterator[Row]:
+        yield 1, ["" if re.fullmatch(r"Unnamed: \d+", h) else h for h in self._frame.columns]
+        for number, row in enumerate(self._frame.itertuples(index=False, name=None), 2):
+            yield number, [label(cell) for cell in row]
+
+
+def _holds_header(source: Source, frame: pd.DataFrame) -> bool:
+    """Whether the first rows are the rest of a survey's header, as after ``pd.read_csv``."""
+    if (
+        source.options.header is not None
+        or not 1 < frame.shape[1] <= _WIDEST_SURVEY
+        or len(frame) < 2
+    ):
+        return False
+    if tables.has_names(frame.index) or frame.dtypes.iloc[-1].kind == "b":
+        return False
+    rows = [cells for _, cells in _Cells(source, frame.head(3)).rows()]
+    return is_export(rows)
+
+
+def read(source: Source, data: object) -> Parts | Table:
     frame, options = tables.as_frame(data), source.options
+    if _holds_header(source, frame):
+        return sheet.read(_Cells(source, frame))
     columns = {str(header): Column(cells) for header, cells in frame.items()}
     source.decide(kind="table", columns=tuple(columns))
     if source.is_previewed:

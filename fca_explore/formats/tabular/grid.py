@@ -1,20 +1,43 @@
 """Rows of text cells, as a CSV file and a worksheet both are."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 
 lazy import pyarrow as pa
 
 from fca_explore.core.progress import Progress
-from fca_explore.core.values import tidy
+from fca_explore.core.values import MARKS, tidy
 from fca_explore.formats.source import Source, quoted
 
 type Row = tuple[int, list[str]]  # its line, and its cells
 _BATCH_CELLS = 200_000
+_NUMERIC = re.compile(r"[-+]?[\d.,]*\d[\d.,]*")
 
 
 def is_blank(cells: list[str]) -> bool:
     return not any(map(tidy, cells))
+
+
+def trimmed(cells: list[str]) -> list[str]:
+    end = len(cells)
+    while end and not cells[end - 1]:
+        end -= 1
+    return cells[:end]
+
+
+def n_filled(cells: list[str]) -> int:
+    return len(cells) - cells.count("")
+
+
+def is_data(cell: str) -> bool:
+    """Whether a cell is a number or a yes/no mark, as headers seldom are."""
+    return bool(cell.casefold() in MARKS or _NUMERIC.fullmatch(cell))
+
+
+def without_margin(rows: list[Row]) -> list[list[str]]:
+    margin = min(next(i for i, cell in enumerate(cells) if cell) for _, cells in rows)
+    return [cells[margin:] for _, cells in rows]
 
 
 class Grid:
@@ -55,6 +78,7 @@ class Grid:
                 "after them. Put quotes around a value that holds the separator or, if the rows "
                 "are lists of items, pass kind='baskets'.",
                 line,
+                "kind",
             )
         return cells[:width] + [""] * (width - len(cells))
 

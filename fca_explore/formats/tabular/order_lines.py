@@ -68,8 +68,11 @@ def _find(
             message = f"items={item!r} needs another column that names the objects. Pass objects=."
             raise source.error(message, option="objects")
         return source.check_column(owner, columns, "objects"), item
-    if owner is None or owner not in columns or not _are_lines(columns[owner], columns[item]):
+    if owner is None or owner not in columns:
         return None
+    if not _are_lines(columns[owner], columns[item]):
+        are_pairs = vocabulary.names_orders(owner) and vocabulary.plainly_names_items(item)
+        return (owner, item) if are_pairs and len(headers) == 2 and options.scales is None else None
     owns = vocabulary.names_owners(owner) and len(headers) <= 3
     if options.scales is None and (vocabulary.names_orders(owner) or owns or len(headers) == 2):
         return owner, item

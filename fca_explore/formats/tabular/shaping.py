@@ -50,15 +50,19 @@ def context(source: Source, table: Table) -> ContextData:
     source.decide(columns=source.decided.get("columns", tuple(table.columns)))
     table, found = weights.taken(source, table)
     table = order_lines.counted(source, table)
+    reasons: dict[str, str]
     if table.items:
-        data, texts, otherwise = _with_items(source, table), [], "one value for each object"
+        data, reasons, otherwise = _with_items(source, table), {}, "one value for each object"
     else:
         if not table.plain:
             table = surveys.with_questions(source, table)
         texts, otherwise = surveys.free_texts(table.columns), "names or free text"
-        data = contexts.scaled(table.frame, table.columns, source.options.scales, texts)
+        reasons = dict.fromkeys(texts, "answers in own words")
+        if source.decided.get("is_survey"):
+            reasons |= {h: "without values" for h, c in table.columns.items() if c.missing.all()}
+        data = contexts.scaled(table.frame, table.columns, source.options.scales, reasons)
     if data.scales:
-        note_unscaled(source, data.scales, dict.fromkeys(texts, "answers in own words"), otherwise)
+        note_unscaled(source, data.scales, reasons, otherwise)
     if table.plain and not table.items:
         source.decide(kind="cross")
         data = ContextData(data.incidence, data.objects, Attributes(data.attributes.all))

@@ -12,11 +12,14 @@ lazy import pyarrow as pa
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import distinct
 from fca_explore.core.values import MARKS, are_marks, tidy
+from fca_explore.core.wording import plural
 from fca_explore.formats.source import Parts, quoted
-from fca_explore.formats.tabular import item_lists, order_lines
+from fca_explore.formats.tabular import item_lists, order_lines, vocabulary
 from fca_explore.formats.tabular.cell_types import Typist, tidied
-from fca_explore.formats.tabular.grid import Grid
-from fca_explore.formats.tabular.outline import Outline, is_data, locate, trimmed
+from fca_explore.formats.tabular.grid import Grid, is_data, trimmed
+from fca_explore.formats.tabular.header import is_units_row
+from fca_explore.formats.tabular.kind import ends_with_names
+from fca_explore.formats.tabular.outline import Outline, locate
 from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling.column import Column, encode_texts
 from fca_explore.scaling.profile import Profile, is_naming
@@ -24,11 +27,15 @@ from fca_explore.scaling.tables import naming_column
 
 _TOTAL = re.compile(r"(?i)(grand )?totals?:?|sum:?|summe:?|gesamt(summe|ergebnis)?:?")
 _FOOTNOTE = re.compile(r"(?i)(sources?|notes?|quelle|anmerkung)\b.*:.*")
-_UNIT = re.compile(r"[(\[].{1,12}[)\]]|[^\d]{1,8}\d?")
 
 
 def read(grid: Grid) -> Parts | Table:
     outline = locate(grid)
+    is_list = outline.kind == "baskets" or (outline.kind == "pairs" and outline.header is None)
+    if is_list and grid.source.options.footer:
+        raise grid.source.error(
+            "footer= is for tables with a header. Leave it out.", option="footer"
+        )
     if outline.kind == "baskets":
         return item_lists.baskets(grid, outline)
     if outline.kind == "pairs" and outline.header is None and grid.source.options.items is None:
@@ -44,6 +51,8 @@ def _headers(grid: Grid, outline: Outline) -> list[str]:
         return [f"column {place + 1}" for place in range(width)]
     header = outline.header
     short = len(trimmed(header)) + 1
+    if ends_with_names(header, rows):
+        return header + [""] * (width - len(header))
     if header[0] and rows and all(len(row) >= short for row in rows):
         longer = sum(len(trimmed(row)) == short for row in rows)
         unpadded = all(len(row) == len(header) + 1 for row in rows)
@@ -56,24 +65,14 @@ def _headers(grid: Grid, outline: Outline) -> list[str]:
     return header + [""] * (width - len(header) if spare else 0)
 
 
-def _is_units_row(outline: Outline) -> bool:
-    """Whether the first row has short words above every column of numbers, and nothing else."""
-    first, *rest = (cells for _, cells in outline.body)
-    units = 0
-    for place, cell in enumerate(first):
-        below = [row[place] for row in rest if place < len(row) and row[place]]
-        numeric = below and all(map(is_data, below)) and not are_marks(below)
-        if cell and not (numeric and _UNIT.fullmatch(cell)) and cell[0] not in "([":
-            return False
-        if cell and numeric:
-            units += 1
-    return units > 0 and len(first) > 1 and len(rest) > 1
-
-
 def without_summary(
     grid: Grid, outline: Outline, columns: list[pa.ChunkedArray]
 ) -> list[pa.ChunkedArray]:
     """Without a row of totals or footnotes at the end."""
+    if (footer := grid.source.options.footer) is not None:
+        if footer:
+            grid.source.record(f"left out, as footer= asks: the last {plural(footer, 'row')}.")
+        return [column[: max(len(column) - footer, 0)] for column in columns]
     while len(columns[0]) > 1 and len(columns) > 1:
         last = [(place, text) for place, c in enumerate(columns) if (text := tidy(c[-1].as_py()))]
         if not last:
@@ -82,7 +81,7 @@ def without_summary(
         sums = _TOTAL.fullmatch(first) and all(map(is_data, others)) and not are_marks(others)
         if not (sums or (not others and _FOOTNOTE.fullmatch(first))):
             break
-        message = f"the last row, {quoted(first)}, is left out. If it is an object, rename it."
+        message = f"the last row, {quoted(first)}, is left out. If it is an object, pass footer=0."
         grid.source.note(message, grid.line_of(outline.start, place, first))
         columns = [column[:-1] for column in columns]
     return columns
@@ -96,6 +95,16 @@ def find_names(grid: Grid, kind: str, columns: dict[str, Column], marks: set[str
         return first if options.objects is True else options.objects or None
     if (found := naming_column(columns, options.scales)) is not None:
         return found
+    *_, last = columns
+    cells, is_untitled = columns[last].cells, re.fullmatch(r"column \d+", last)
+    if (
+        is_untitled
+        and grid.source.decided.get("header")
+        and last not in marks
+        and cells.dtype.kind == "O"
+        and cells.is_unique
+    ):
+        return last
     scaled = options.scales if isinstance(options.scales, Mapping) else ()
     others = [header for header in columns if header not in marks]
     if kind == "cross" and first in others:
@@ -139,7 +148,7 @@ def table_head(grid: Grid, outline: Outline) -> tuple[Outline, list[str]]:
         outline.header
         and outline.body
         and grid.source.options.skip is None
-        and _is_units_row(outline)
+        and is_units_row(outline.body)
     ):
         message = "this row is taken for units and left out. If it is data, pass skip=0."
         grid.source.note(message, outline.body[0][0])
@@ -211,7 +220,8 @@ def _table(grid: Grid, outline: Outline) -> Parts | Table:
     if (lines := order_lines.gathered(source, texts, outline.kind)) is not None:
         return lines.with_columns(typist.all(lines.columns))
     first, *rest = place_of
-    matrix = _marks(grid, [cells[place_of[header]] for header in rest])
+    has_options = any(map(vocabulary.allows_several, place_of))
+    matrix = None if has_options else _marks(grid, [cells[place_of[header]] for header in rest])
     if matrix is not None:
         # A cross table can be very wide, and its first columns tell whether it has names.
         few = {header: typist.typed(header, texts[header]) for header in [first, *rest[:2]]}
@@ -245,7 +255,7 @@ def _table(grid: Grid, outline: Outline) -> Parts | Table:
     gaps = not odd and any(
         h in marks and c.missing.any() and _says_no(c) for h, c in columns.items()
     )
-    plain = not (odd or gaps) and options.scales is None and options.kind != "table"
+    plain = not (odd or gaps or has_options) and options.scales is None and options.kind != "table"
     return Table.of(columns, index)._replace(plain=plain)
 
 

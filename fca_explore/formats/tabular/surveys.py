@@ -16,10 +16,6 @@ from fca_explore.scaling.column import Coded, Column
 from fca_explore.scaling.profile import Profile
 from fca_explore.scaling.scales import Scales
 
-_FREE_TEXT = re.compile(
-    r"(?i).*(\bother\b.*\b(specify|describe|explain)\W*|\bother\b.* - text|\d_text|\[other\])"
-    r"( \(\d+\)|\.\d+)?"
-)
 _SPLITS = [
     re.compile(r"(.+[?.:)]) - (.+)", re.DOTALL),
     re.compile(r"(.+?) - (.+)", re.DOTALL),
@@ -75,7 +71,7 @@ def _merged(options: list[str], columns: list[Column]) -> Column:
 
 def free_texts(columns: Mapping[str, Column]) -> list[str]:
     """The columns for "Other (please specify)", whose answers are no categories."""
-    return [h for h in columns if _FREE_TEXT.fullmatch(h) and _option(h, columns[h]) is None]
+    return [h for h in columns if vocabulary.asks_for_text(h) and _option(h, columns[h]) is None]
 
 
 def questions(

@@ -1,6 +1,7 @@
 """What headers say of their columns."""
 
 import re
+from functools import lru_cache
 
 _NUMBER = r"( ?(id|no|nr|num|number|nummer|code|key|ref))?"
 _ITEM = r"(attribute?|property|item|product|produkt|article|artikel|tag|merkmal)s?"
@@ -20,9 +21,14 @@ _WEIGHT = re.compile(
     r"|fnlwgt|freq(uency)?|counts?|n|anzahl"
 )
 _CODE = re.compile(r"(.* )?(zip|plz|postcode|zipcode|code|phone|id|no|nr|number|sku|isbn|ean)")
+_FREE_TEXT = re.compile(
+    r"(?i)(\bother\b.*\b(specify|describe|explain)\W*|\bother\b.* - text|\d_text|\[other\])"
+    r"( \(\d+\)|\.\d+)?$"
+)
 _ALL_THAT_APPLY = re.compile(r"(?i)all that apply|(select|check|tick|choose) all|mehrfach")
 
 
+@lru_cache(1 << 16)
 def _words(header: str) -> str:
     """``InvoiceNo`` and ``invoice_no.`` as ``invoice no``."""
     return " ".join(re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", header))).casefold()
@@ -43,12 +49,22 @@ def item_rank(header: str) -> int:
     return next((len(_ITEMS) - i for i, item in enumerate(_ITEMS) if item.fullmatch(words)), 0)
 
 
+def plainly_names_items(header: str) -> bool:
+    """Unlike ``description``, which may describe anything."""
+    return bool(item_rank(header)) and not _ITEMS[1].fullmatch(_words(header))
+
+
 def names_weights(header: str) -> bool:
     return bool(_WEIGHT.fullmatch(_words(header)))
 
 
 def names_codes(header: str) -> bool:
     return bool(_CODE.fullmatch(_words(header)))
+
+
+def asks_for_text(header: str) -> bool:
+    """As "Other (please specify)" does."""
+    return bool(_FREE_TEXT.search(header))
 
 
 def allows_several(question: str) -> bool:
