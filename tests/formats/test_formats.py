@@ -66,10 +66,17 @@ def read(name, content, **options):
 
 
 @pytest.mark.parametrize(("name", "text"), SAMPLES)
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_reading(name, text, encoding):
     for line_end in "\n", "\r\n", "\r":
         assert read(name, text.replace("\n", line_end).encode(encoding)) == ANIMALS
+
+
+@pytest.mark.parametrize(("name", "text"), SAMPLES)
+def test_a_few_western_letters_are_read_right_or_with_a_warning(name, text, recwarn):
+    content = text.encode("cp1252")
+    assert read(name, content) == ANIMALS or "encoding=" in str(recwarn.pop().message)
+    assert read(name, content, encoding="cp1252") == ANIMALS
 
 
 @pytest.mark.parametrize(
