@@ -117,7 +117,9 @@ def _of_values(scale: ColumnScale, plain: list[Candidate], shares: ndarray) -> I
             continue
         yield own._replace(condition=f"{quoted(column)} == {spelled}")
         if len(values) > 2 and share >= _COMMON:
-            yield _opposite(own, f"{column}: not {value}", f"{quoted(column)} != {spelled}")
+            others = [other for other in values if other != value]
+            rest = " or ".join(others) if len(others) == 2 else f"not {value}"
+            yield _opposite(own, f"{column}: {rest}", f"{quoted(column)} != {spelled}")
     if numbers:
         order = sorted(range(len(values)), key=lambda i: int(values[i]))
         levels, ends = [next(iter(plain[i].signs)) for i in order], [values[i] for i in order]
@@ -128,18 +130,31 @@ def _of_values(scale: ColumnScale, plain: list[Candidate], shares: ndarray) -> I
                 yield _compared(column, "<=", ends[k - 1], ends[k - 1], levels[:k], plain[0].gaps)
 
 
+def _less(signs: Mapping[int, int], others: Mapping[int, int]) -> dict[int, int]:
+    return {level: signs.get(level, 0) - others.get(level, 0) for level in {*signs, *others}}
+
+
 def _of_order(scale: ColumnScale, plain: list[Candidate]) -> Iterator[Candidate]:
-    """An order of words: each step and above, what is below it, and each inner word alone."""
-    column, name = scale.column, quoted(scale.column)
-    for k, (own, word) in enumerate(zip(plain, scale.levels, strict=True)):
-        (level,) = own.signs
-        signs = {level: 1} | dict.fromkeys(plain[k + 1].signs if k + 1 < len(plain) else (), -1)
-        only = f"{column}: {word}"
-        yield Candidate(only, only, f"{name} == {word!r}", column, signs, own.gaps)
-        if 0 < k < len(plain) - 1:
-            yield _compared(column, ">=", word, repr(word), [level], own.gaps)
-            below = _compared(column, "<=", word, repr(word), [], own.gaps)
-            yield below._replace(signs=_opposite(plain[k + 1], "", "").signs)
+    """An order of words: each alone and, for the inner ones, all from it up and all up to it."""
+    column, gaps, steps = scale.column, plain[0].gaps, scale.steps or scale.levels
+    own = {c.attribute.removeprefix(f"{column}: "): c for c in plain}
+    if any(f">= {step}" not in own for step in steps[1:]):  # they were renamed or projected
+        yield from plain
+        return
+    from_step = [*(own.pop(f">= {step}").signs for step in steps[1:]), {}]
+    lowest = own.pop(f">= {steps[0]}", None)
+    alone = own.pop(steps[0], None)
+    from_step.insert(0, lowest.signs if lowest else {**(alone or plain[0]).signs, **from_step[0]})
+    for k, step in enumerate(steps):
+        words, signs = f"{column}: {step}", _less(from_step[k], from_step[k + 1])
+        yield Candidate(
+            words, words, f"{quoted(column)} == {step!r}", column, signs, gaps, about=words
+        )
+        if 0 < k < len(steps) - 1:
+            yield _compared(column, ">=", step, repr(step), from_step[k], gaps)
+            below = _compared(column, "<=", step, repr(step), (), gaps)
+            yield below._replace(signs=_less(from_step[0], from_step[k + 1]))
+    yield from own.values()
 
 
 def candidates(
@@ -164,14 +179,14 @@ def candidates(
             axis, places = fine[column]
             yield from _on_axis(column, axis, list(places), start, its[0].gaps)
             start += len(places) + 2
+        elif scale and scale.name == "ordinal" and not scale.is_set and scale.by not in cuts.AXES:
+            yield from _of_order(scale, its)
         elif scale is None or scale.is_set or scale.by != "value" or len(its) != len(scale.levels):
             yield from its
             if (scale and (scale.name == "yes/no" and (negations or not scale.blank_means_no))) or (
                 scale and scale.by == "items" and negations
             ):
                 lacking += own
-        elif scale.name == "ordinal":
-            yield from _of_order(scale, its)
         else:
             yield from _of_values(scale, its, shares[own])
     for i in lacking:

@@ -128,32 +128,39 @@ class Found:
     def traits(self, number: int, most: int) -> pd.DataFrame:
         """What sets a group most apart from its parent: sure traits of different columns.
 
-        The rows are those of a profile. A yes/no column that is rare in the group reads ``not x``.
+        A yes/no column that is rare in the group reads ``not x``.
         """
         profile, parent = self._compared[number - 1], self.groups[number].parent
-        above = self.profiles[parent - 1]["inside"] if parent else profile["overall"]
-        profile = profile.assign(parent=above.reindex(profile.index).fillna(profile["overall"]))
-        profile = profile[profile["p_value"] < significance.LEVEL]
-        first = self.population.first()
-        columns = [first.column_of(name) for name in profile.index]
-        yes_no = [
-            c is not None and getattr(first.scale(c), "name", "") == "yes/no" for c in columns
-        ]
-        lacked = np.array(yes_no, np.bool_) & (profile["difference"] < 0).to_numpy()
-        shares = ["inside", "outside", "overall", "parent"]
-        profile.loc[lacked, shares] = 1 - profile.loc[lacked, shares]
-        profile.index = profile.index.where(~lacked, "not " + profile.index)
-        profile = profile.assign(
-            difference=profile["inside"] - profile["outside"],
-            # What few of the group answered says little about it.
-            excess=(profile["inside"] - np.maximum(profile["parent"], profile["overall"]))
-            * profile["size"],
-            column=[column or name for column, name in zip(columns, profile.index, strict=True)],
+        names, first = profile.index.tolist(), self.population.first()
+        inside, overall, size = (profile[name].to_numpy() for name in ("inside", "overall", "size"))
+        above = overall
+        if parent:
+            above = self._compared[parent - 1]["inside"].reindex(profile.index).to_numpy()
+            above = np.where(np.isnan(above), overall, above)
+        columns = [first.column_of(name) or name for name in names]
+        yes_no = np.array(
+            [getattr(first.scale(c), "name", "") == "yes/no" for c in columns], np.bool_
         )
-        telling = profile[profile["excess"] > 0].sort_values(
-            "excess", ascending=False, kind="stable"
+        lacked = yes_no & (inside < overall)
+        inside, above, overall = np.where(
+            lacked, 1 - (shares := np.array([inside, above, overall])), shares
         )
-        return telling.drop_duplicates("column").drop(columns=["excess", "column"]).head(most)
+        # What few of the group answered says little about it.
+        excess = (inside - np.maximum(above, overall)) * size
+        sure = np.flatnonzero((excess > 0) & (profile["p_value"].to_numpy() < significance.LEVEL))
+        best: dict[str, int] = {}
+        for row in sure[np.argsort(-excess[sure], kind="stable")].tolist():
+            best.setdefault(columns[row], row)
+        rows = list(best.values())[:most]
+        table = {
+            "inside": inside[rows],
+            "parent": above[rows],
+            "overall": overall[rows],
+            "size": size[rows],
+        }
+        return pd.DataFrame(
+            table, [f"not {names[row]}" if lacked[row] else names[row] for row in rows]
+        )
 
     def measures(self, number: int) -> Measures:
         group, target = self.groups[number], self.target

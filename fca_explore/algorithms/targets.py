@@ -13,6 +13,7 @@ from fca_explore.core.significance import ratio
 from fca_explore.core.wording import figure, listed, percent
 from fca_explore.kernels.groups import sum_extents
 from fca_explore.scaling import operands
+from fca_explore.scaling.column_scale import ANSWER
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.cuts import NUMBER
 from fca_explore.scaling.evaluation import evaluate
@@ -69,7 +70,9 @@ class Target:
             )
         if scale and scale.by == "items":
             raise ValueError(f"{name} holds lists. Choose one of {listed(scale.attributes, 3)}.")
-        classes = scale.levels if scale and scale.by == "value" and scale.levels else None
+        classes = scale.levels if scale and scale.by == "value" else ()
+        if scale and scale.by == ANSWER:
+            classes = scale.steps + scale.levels[len(scale.ranks) :]
         classes = classes or tuple(cells.order or sorted(cells.words))
         if not 0 < len(classes) <= MANY:
             raise ValueError(

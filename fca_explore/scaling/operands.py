@@ -15,6 +15,7 @@ from numpy import ndarray
 from fca_explore.core.values import MARKS, are_marks, are_present, is_missing, label, labels, tidy
 from fca_explore.core.wording import listed
 from fca_explore.scaling import cuts, spellings
+from fca_explore.scaling.column_scale import ANSWER
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.cuts import DATE, DURATION, NUMBER
 from fca_explore.scaling.profile import MANY
@@ -40,6 +41,8 @@ class Operand:
     order: tuple[str, ...] = ()
     vocabulary: tuple[str, ...] = ()
     zone: datetime.tzinfo | None = None
+    rank: Callable[[str], int | None] | None = None
+    """For a survey's answers: each one's place, or None for such as "Don't know"."""
 
     def spread(self) -> Operand:
         """With a value for each row."""
@@ -118,6 +121,8 @@ def of_column(context: ContextData, name: str, as_text: bool = False) -> Operand
     if scale.by == "mark":
         marks = as_marks(found)
         return replace(marks, known=marks.known | scale.blank_means_no)
+    if found.kind == TEXT and scale.by == ANSWER:
+        return replace(found, order=scale.steps, vocabulary=scale.steps, rank=scale.rank)
     if found.kind == TEXT and scale.by == "value":
         order = scale.levels if scale.is_ordered else found.order
         return replace(found, order=order, vocabulary=scale.levels)
@@ -227,6 +232,9 @@ def among(operand: Operand, values: list[Any]) -> Operand:
             raise ValueError(f"{operand.described()}, and never the number {numbers[0]}")
         words = [as_word(operand, value) for value in values]
         found |= pd.Index(operand.data, dtype=object).isin(words)
+        if rank := operand.rank:  # an answer has several spellings
+            places = {rank(word) for word in words} - {None}
+            found |= np.array([rank(text) in places for text in operand.data], np.bool_)
         if exact := [number for number in numbers if abs(number) < 2**53]:
             found |= np.isin(_numbers_in(operand.data), exact)
         return operand.giving(MARK, found)
@@ -242,7 +250,11 @@ def among(operand: Operand, values: list[Any]) -> Operand:
     return operand.giving(MARK, found | pd.Index(operand.data).isin(wanted))
 
 
-def _ranks(operand: Operand, order: tuple[str, ...]) -> ndarray:
+def _ranks(operand: Operand, scaled: Operand) -> ndarray:
+    """Places in the order of ``scaled``. An answer off the scale is neither above nor below any."""
+    order = scaled.order
+    if scaled.rank and (operand.rank or scaled.rank(operand.data[0]) is not None):
+        return np.array([*map(scaled.rank, operand.data)], np.float64)
     ranks = pd.Index(order, dtype=object).get_indexer(pd.Index(operand.data, dtype=object))
     if (strangers := operand.data[operand.known & (ranks < 0)]).size:
         raise ValueError(f"{strangers[0]!r} has no place in the order {' < '.join(order)}")
@@ -256,9 +268,9 @@ def compared_with(operand: Operand, compare: Comparison, value: Any) -> Operand:
     if not operand.known.any():
         return operand.giving(MARK, operand.known)
     word = as_word(operand, value)
-    if order := operand.order:
-        rank = _ranks(of_value(word), order)
-        return operand.giving(MARK, compare(_ranks(operand, order), rank))
+    if operand.order:
+        rank = _ranks(of_value(word), operand)
+        return operand.giving(MARK, compare(_ranks(operand, operand), rank))
     if isinstance(value, Real):
         return compared_with(as_numbers(operand), compare, value)
     words = operand.words
@@ -276,8 +288,9 @@ def compared(left: Operand, compare: Comparison, right: Operand) -> Operand:
     """Two operands, row by row."""
     kinds = {left.kind, right.kind}
     if kinds == {TEXT}:
-        if (order := left.order or right.order) and compare not in (operator.eq, operator.ne):
-            left, right = (side.giving(NUMBER, _ranks(side, order)) for side in (left, right))
+        scaled = left if left.order else right
+        if scaled.order and compare not in (operator.eq, operator.ne):
+            left, right = (side.giving(NUMBER, _ranks(side, scaled)) for side in (left, right))
     elif kinds == {TEXT, MARK}:
         left, right = as_marks(left), as_marks(right)
     elif len(kinds) > 1:

@@ -11,7 +11,7 @@ from scipy import stats
 import fca_explore as fca
 from fca_explore.core import significance
 
-TARGETS = ["left", "spend", "plan", "plan: gold", "spend > 12 and plan != 'free'", None]
+TARGETS = ["advise", "left", "spend", "plan", "plan: gold", "spend > 12 and plan != 'free'", None]
 
 
 def customers(n=1500, seed=0):
@@ -25,6 +25,7 @@ def customers(n=1500, seed=0):
             "kids": rng.choice(["Yes", "No"], n),
             "visits": rng.integers(0, 6, n),
             "mood": pd.Categorical(rng.choice(["bad", "fair", "good"], n), ordered=True),
+            "advise": rng.choice(["Disagree", "Neutral", "Agree", "Strongly agree", "Not sure"], n),
             "tags": rng.choice(["a;b", "b", "a;c", "c;b"], n),
             "joined": pd.Timestamp("2020-01-01") + pd.to_timedelta(rng.integers(0, 999, n), "D"),
         }
@@ -35,6 +36,7 @@ def customers(n=1500, seed=0):
     table["spend"] = rng.normal(10, 2, n) + 4 * (table["home region"] == "south")
     table["spend"] += 2 * (table["visits"] >= 4) + table["tags"].str.contains("a")
     table["spend"] += 2 * (table["joined"] >= "2022-01-01")
+    table["spend"] += 2 * table["advise"].isin(["Disagree", "Neutral"])
     gold = (table["kids"] == "Yes") & (rng.random(n) < 0.6)
     table["plan"] = np.where(gold, "gold", rng.choice(["free", "basic", "gold"], n))
     for column in table.columns[1:]:
@@ -46,6 +48,8 @@ def outcome_values(ctx, outcome):
     if outcome == "spend":
         return ctx.table["spend"]
     condition = outcome if " and " in outcome else f"`{outcome}`"
+    if outcome.startswith("advise: "):
+        condition = f"advise == {outcome.removeprefix('advise: ')!r}"
     sides = {1.0: ctx.select(condition), 0.0: ctx.select(f"not ({condition})")}
     return pd.concat([pd.Series(value, side.objects) for value, side in sides.items()])
 

@@ -277,3 +277,13 @@ def test_the_same_rows_for_every_dtype_format_and_projection(subjects, condition
         counts = chosen.attribute_counts[list(chosen.columns["row"])]
         assert set(counts.index[counts > 0]) == expected
         assert (f"({n_unknown} unknown" in repr(chosen)) == (n_unknown > 0)
+
+
+def test_a_surveys_answers_have_their_order():
+    table = {"x": ["Disagree", "Agree", "strongly agree", "Don't know", None, "Strongly agree"]}
+    assert rows(table, "x >= 'agree'") == rows(table, "`x: >= Agree`") == "125"
+    assert rows(table, "x < 'Agree'") == "0"
+    assert rows(table, "x == 'Strongly agree'") == "25"
+    assert rows(table, "x > 'Strongly disagree' or x == \"Don't know\"") == "01235"
+    with pytest.raises(ValueError, match="no place in the order"):
+        rows(table, "x > 'blue'")
