@@ -14,7 +14,7 @@ from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.contexts import Choice
 from fca_explore.scaling.kinds import yes_no
 from fca_explore.scaling.scales import Scales, fit
-from fca_explore.streaming import crowded_columns
+from fca_explore.streaming import crowded_columns, witnesses
 from fca_explore.streaming.patterns import (
     Chunk,
     Packer,
@@ -25,7 +25,6 @@ from fca_explore.streaming.patterns import (
 )
 from fca_explore.streaming.stream import Batch, CodedColumn, Miscounted, Stream, TextColumn
 from fca_explore.streaming.tallies import ValueCounts
-lazy from fca_explore.streaming import witnesses
 
 FEW_ATTRIBUTES = 256  # patterns over so many are worth collecting before it is known which count
 
@@ -66,6 +65,7 @@ def _stand_in(tally: ValueCounts, counts: pd.Series) -> Column:
     return CodedColumn(Coded(codes, counts.index, times))
 
 
+type Result = tuple[int, list[pd.Series], dict[str, pd.Series], list[Chunk] | None]
 type Shown = dict[str, pd.Series | None]
 """The crowded columns, each with its witnesses if it is yet to be typed."""
 
@@ -98,7 +98,6 @@ def _count_values(
     """Fill the tallies and ``shown`` and, on the way, reduce the rows by guessed scales."""
     headers, watched = list(tallies), [] if stream.typed else list(shown)
     table = PatternTable.within(guess.attributes, memory, stream.n_rows) if guess else None
-    type Result = tuple[int, list[pd.Series], dict[str, pd.Series], list[Chunk] | None]
 
     def job(batch: Batch) -> Result:
         patterns = None

@@ -5,8 +5,8 @@ Their counts add up to the column's, so they get the type that the whole column 
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
+lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 _SPREAD = 2000
 _MOST_SHAPES = 1000
