@@ -1,5 +1,6 @@
 """How far rules stand out from chance, among the objects that answered all their columns."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +12,8 @@ from fca_explore.core.significance import ratio
 from fca_explore.rules.sources import RuleSource
 from fca_explore.rules.table import RuleTable, lift
 from fca_explore.rules.tally import Tally
+
+_BATCH = 1 << 15
 
 
 def n_tests(sizes: ndarray, n_attributes: int) -> ndarray:
@@ -26,6 +29,18 @@ def n_tests(sizes: ndarray, n_attributes: int) -> ndarray:
     return np.clip(tests, 1, np.finfo(np.float64).max)
 
 
+def _p_values(cases: ndarray, n_attributes: int) -> ndarray:
+    """Each case is a rule's count, its three margins, and its size."""
+    which, first = bitsets.group(cases.view(np.uint64))  # far fewer differ than there are rules
+    both, of_premise, of_conclusion, total, sizes = cases[first].T
+    others = total - of_premise
+    z = significance.shares_z(
+        ratio(both, of_premise), of_premise, ratio(of_conclusion - both, others), others
+    )
+    p_values = np.minimum(significance.p_of_z(z) * n_tests(sizes, n_attributes), 1.0)
+    return np.where((cases[first] < 0).any(axis=1), np.nan, p_values)[which]
+
+
 class Evidence:
     """The measures of a table that cost more than a division, worked out on first use."""
 
@@ -33,42 +48,51 @@ class Evidence:
         self._table, self._source = table, source
 
     @cached_property
-    def _margins(self) -> tuple[ndarray, ndarray, ndarray]:
-        """Of those who answered: how many have the premise, the conclusion, and there are."""
-        table = self._table
-        of_premise, of_conclusion = (table.sets.counts[side] for side in table.sides)
-        total = np.full(len(table), table.n_objects)
-        if not self._source.gaps(table.sets.bits):
-            return of_premise, of_conclusion, total
-        table = table.compacted()
+    def _answered(self) -> ndarray | None:
+        """The rows of ``_margins`` for all rules; None if no column has gaps."""
+        if not self._source.gaps(self._table.sets.bits):
+            return None
+        table = self._table.compacted()
         tally, rows = Tally(self._source, table.sets), table.sets.rows
         of_sets = tally.asked(rows)
         asked = of_sets[table.premises] | of_sets[table.conclusions]
-        for side, counts in zip(table.sides, (of_premise, of_conclusion), strict=True):
+        margins = [table.sets.counts[side] for side in table.sides]
+        for side, counts in zip(table.sides, margins, strict=True):
             fewer = np.flatnonzero((asked != of_sets[side]).any(axis=1) & (counts > 0))
             counts[fewer] = tally.count(rows[side[fewer]], asked[fewer])
         which, first = bitsets.group(asked)
         nothing = np.zeros((len(first), rows.shape[1]), np.uint64)
-        return of_premise, of_conclusion, tally.count(nothing, asked[first])[which]
+        return np.array([*margins, tally.count(nothing, asked[first])[which]])
+
+    def _margins(self, some: slice) -> list[ndarray]:
+        """Of those who answered: how many have the premise, the conclusion, and there are."""
+        if self._answered is not None:
+            return [*self._answered[:, some]]
+        table = self._table.take(some)
+        of_sides = (table.sets.counts.take(side) for side in table.sides)
+        return [*of_sides, np.full(len(table), table.n_objects)]
+
+    def _in_batches(self, measure: Callable[[RuleTable, list[ndarray]], ndarray]) -> ndarray:
+        """Arrays that stay in the cache save much time for millions of rules."""
+        values = np.empty(len(self._table))
+        for at in range(0, len(values), _BATCH):
+            some = slice(at, at + _BATCH)
+            values[some] = measure(self._table.take(some), self._margins(some))
+        return values
 
     @cached_property
     def lifts(self) -> ndarray:
-        return lift(self._table.counts, *self._margins)
+        return self._in_batches(lambda table, margins: lift(table.counts, *margins))
 
     @cached_property
     def p_values(self) -> ndarray:
         """Two-sided, for the independence of the two sides; NaN where counts are unknown."""
-        table = self._table
+
+        def measure(table: RuleTable, margins: list[ndarray]) -> ndarray:
+            sizes = table.sizes(table.premises) + table.sizes(table.conclusions)
+            cases = np.column_stack([table.counts, *margins, sizes])
+            return _p_values(cases, len(self._source.attributes))
+
         if not self._source.has_counts:
-            return np.full(len(table), np.nan)
-        sizes = table.sizes(table.premises) + table.sizes(table.conclusions)
-        cases = np.column_stack([table.counts, *self._margins, sizes])
-        which, first = bitsets.group(cases.view(np.uint64))  # far fewer cases than rules
-        both, of_premise, of_conclusion, total, sizes = cases[first].T
-        others = total - of_premise
-        z = significance.shares_z(
-            ratio(both, of_premise), of_premise, ratio(of_conclusion - both, others), others
-        )
-        tests = n_tests(sizes, len(self._source.attributes))
-        p_values = np.minimum(significance.p_of_z(z) * tests, 1.0)
-        return np.where((cases[first] < 0).any(axis=1), np.nan, p_values)[which]
+            return np.full(len(self._table), np.nan)
+        return self._in_batches(measure)

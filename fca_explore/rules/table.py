@@ -26,8 +26,9 @@ def lift(
     both: ndarray, of_premise: ndarray, of_conclusion: ndarray, total: ndarray | int
 ) -> ndarray:
     """From counts; NaN where no object has the premise, or none the conclusion."""
-    expected = np.maximum(of_premise, 0).astype(np.float64) * np.maximum(of_conclusion, 0)
-    return ratio(both.astype(np.float64) * total, expected)
+    expected = np.multiply(of_premise, of_conclusion, dtype=np.float64)
+    expected[of_premise == UNKNOWN] = 0
+    return ratio(np.multiply(both, total, dtype=np.float64), expected)
 
 
 @dataclass(frozen=True, eq=False)
