@@ -26,6 +26,8 @@ def test_a_wide_fan_lies_on_both_sides_of_its_hub():
     diagram = lat.rules(0.5, conclusion="m0").draw()
     hub, *others = diagram.positions[:, 1]
     assert (sum(others < hub), sum(others > hub)) == (5, 5)
+    moved = diagram.move(diagram.keys[0], 33, hub)
+    assert lat.rules(0.5, conclusion="m0").draw(previous=moved).positions[0].tolist() == [33, hub]
 
 
 def test_what_cannot_be_drawn(mushroom):

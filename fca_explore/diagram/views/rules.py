@@ -12,7 +12,7 @@ from fca_explore.diagram import labels
 from fca_explore.diagram.content import Arrow, Content, Node
 from fca_explore.diagram.drawing import Drawing, body_pins
 from fca_explore.diagram.figures import share
-from fca_explore.diagram.layout.arrangement import arrange
+from fca_explore.diagram.layout.arrangement import arrange, fixed
 from fca_explore.diagram.layout.request import Spacing
 from fca_explore.diagram.views.line import description
 from fca_explore.diagram.views.options import DrawOptions
@@ -22,7 +22,7 @@ from fca_explore.diagram.views.subject import Subject, rule_title
 
 type Sides = tuple[tuple[str, ...], tuple[str, ...]]
 
-_ROW_GAP = 130.0
+_ROW_GAP = 150.0
 _FAN = 6
 
 
@@ -97,15 +97,13 @@ def rules_diagram(rules: Sequence[Sides], lattice: LatticeData, options: DrawOpt
     content = Content(nodes, edges, summary, note, styling.legend, arrows)
     bodies, offsets, pins = np.arange(len(nodes)), np.zeros((len(nodes), 2)), options.pins("rules")
     widths = np.array([labels.widest(node.captions) for node in nodes])
-    arrangement = arrange(
-        [subject.sets[i] for i in order],
-        np.array(links, np.int64).reshape(-1, 2),
-        Spacing(float(widths.max(initial=0)), _ROW_GAP, styling.largest_radius + 18),
-        widths,
-        "layered",
-        options.earlier("rules"),
-        body_pins(pins, [node.key for node in nodes], bodies, offsets),
-    )
+    sets, joined = [subject.sets[i] for i in order], np.array(links, np.int64).reshape(-1, 2)
+    spacing = Spacing(float(widths.max(initial=0)), _ROW_GAP, styling.largest_radius + 18)
+    x, y = arrange(sets, joined, spacing, widths, "layered").points.T
+    # The layout makes a wide picture tall, and then the two ends of an arrow leave the screen.
+    points = np.column_stack([x, _ROW_GAP * np.unique(y, return_inverse=True)[1]])
+    pinned = body_pins(pins, [node.key for node in nodes], bodies, offsets)
+    arrangement = fixed(sets, joined, points, pinned)
     return Shown(
         Drawing("rules", content, (arrangement,), bodies, offsets, pins), subject.indices[order]
     )
