@@ -86,6 +86,11 @@ def read(source: Any, format: str | None, options: ReadOptions) -> ContextData:
 
 
 def from_frame(frame: object, options: ReadOptions) -> ContextData:
+    labelled = {name: getattr(options, name) for name in ("objects", "items", "weights")}
+    texts: dict[str, Any] = {
+        n: str(h) for n, h in labelled.items() if not isinstance(h, bool | None)
+    }
+    options = replace(options, **texts)  # a frame's headers may be numbers
     check_options(options)
     if options.kind not in (None, "table", "pairs"):
         raise ReadingError("For a DataFrame, kind= is 'table' or 'pairs'.", "kind")

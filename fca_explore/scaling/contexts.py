@@ -106,6 +106,12 @@ def by_column(scales: Choices, columns: Iterable[str]) -> dict[str, Choice]:
     return chosen
 
 
+def with_ignored(chosen: Mapping[str, Choice], columns: Iterable[str]) -> dict[str, Choice]:
+    """These columns get no attributes, unless a scale was chosen for them."""
+    open_ = (column for column in columns if chosen.get(column, "auto") == "auto")
+    return {**chosen, **{column: ColumnScale.ignoring(column) for column in open_}}
+
+
 def _fitted(
     columns: Mapping[str, Column], chosen: Mapping[str, Choice], n_rows: int
 ) -> list[ColumnScale]:
@@ -146,8 +152,7 @@ def scaled(
         others = [ColumnScale.ignoring(header) for header in columns if header not in scales]
         fixed = Scales([*scales.values(), *others], table)
     else:
-        chosen = by_column(scales, columns)
-        chosen |= {c: ColumnScale.ignoring(c) for c in ignored if chosen.get(c, "auto") == "auto"}
+        chosen = with_ignored(by_column(scales, columns), ignored)
         fixed = Scales(_fitted(columns, chosen, len(table)), table)
     incidence = fixed.incidence(table, columns) if matrix is None else Incidence.from_dense(matrix)
     return ContextData(incidence, object_names(table), fixed.attributes(), table, fixed)

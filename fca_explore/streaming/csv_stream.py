@@ -13,17 +13,17 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-lazy import chardet
 
-from fca_explore.core.values import MARKS, are_marks, tidy
+from fca_explore.core.values import MARKS, are_marks, label, tidy
 from fca_explore.formats import catalogue
 from fca_explore.formats.delimited import Delimited
-from fca_explore.formats.source import ReadOptions, Source
-from fca_explore.formats.tabular import sheet
+from fca_explore.formats.source import ReadOptions, Source, detected
+from fca_explore.formats.tabular import sheet, surveys, vocabulary
 from fca_explore.formats.tabular.cell_types import Typist, tidied
 from fca_explore.formats.tabular.outline import Outline, locate
 from fca_explore.scaling.column import Coded, Column, encode_texts
 from fca_explore.scaling.profile import MANY, Profile
+from fca_explore.scaling.spellings import NOT_AVAILABLE
 from fca_explore.streaming.stream import (
     Batch,
     CodedColumn,
@@ -37,7 +37,6 @@ _ANCHORS = 2000
 BLOCK_BYTES = 1 << 24
 HEAD_BYTES = 1 << 20
 _NEAR = 4096
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252"]
 _COMPRESSED = (".gz", ".bz2", ".zst", ".lz4")
 
 type Cells = dict[str, pa.ChunkedArray]
@@ -81,9 +80,8 @@ def _row_end(data: bytes, separator: str) -> int:
 
 
 def _detected(data: bytes) -> str:
-    found = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    if found is None:
-        raise UnicodeError("this is not UTF-8, Windows-1252, or UTF-16 with a byte-order mark")
+    if (found := detected(data)["encoding"]) is None:
+        raise UnicodeError("this is not text")
     return found
 
 
@@ -141,21 +139,34 @@ def _cast(cells: pa.ChunkedArray, kind: pa.DataType) -> pd.Series | None:
 class _ColumnTyping:
     """A column's type, decided once. ``read`` applies it to a block, or gives texts until then."""
 
-    def __init__(self, grid: Delimited, outline: Outline, header: str, place: int) -> None:
+    def __init__(
+        self, grid: Delimited, outline: Outline, header: str, place: int, gap_words: set[str]
+    ) -> None:
+        self._gap_words = gap_words
         self._grid, self._layout, self._where = grid, outline, (header, place)
         self._is_name = not header or header == grid.source.options.objects
         self.read: Callable[[pa.ChunkedArray], Column] = TextColumn
         self.notes: list[str] = []
 
     def _typist(self, notes: list[str]) -> Typist:
-        return Typist(Delimited(replace(self._grid.source, notes=notes)), self._layout)
+        """With the column's own list its decisions are kept, and with any other they are not."""
+        source = self._grid.source
+        records = source.records if notes is self.notes else []
+        return Typist(Delimited(replace(source, notes=notes, records=records)), self._layout)
+
+    def find_gap_words(self, counts: pd.Series) -> set[str]:
+        """The spellings, such as NA, that stand for missing numbers in this column."""
+        texts, typist = [tidy(text) for text in counts.index.tolist()], self._typist([])
+        if not self._is_name and not NOT_AVAILABLE.isdisjoint(map(str.casefold, texts)):
+            typist.values(*self._where, texts, counts.to_numpy())
+        return typist.gap_words
 
     def looks_numeric(self, cells: pa.ChunkedArray) -> bool:
         try:
             typed = self._typist([]).column(*self._where, cells[:_ANCHORS])
         except ValueError:  # ambiguous numbers or dates, which later rows may settle
             return True
-        return typed.cells.dtype.kind in "iufM"
+        return typed.cells.dtype.kind in "iufMm"
 
     def holds_words(self, witnesses: pd.Series) -> bool:
         return self._measured(witnesses, []) is None
@@ -183,6 +194,12 @@ class _ColumnTyping:
         typed = self._typed(counts, self.notes)
         words = pd.Index([text or None for text in texts], dtype=object)
         values = words if typed is None else pd.Index(typed)
+        typist = self._typist(self.notes)
+        typist.gap_words = self._gap_words
+        if values.dtype.kind == "O" and (gaps := typist.gaps_among(self._where[0], values)):
+            typist.source.note_missing(self._where[0], gaps)
+            values = values.where(~values.isin(gaps))
+            typed = values.to_series()
 
         def look_up(cells: pa.ChunkedArray) -> Column:
             codes, found, times = encode_texts(cells)
@@ -241,7 +258,8 @@ class _CsvFile:
         if outline.kind not in ("table", "cross"):
             raise head.error(
                 f"its rows read as {outline.kind}, and fca.scan needs a table. Pass kind='table' "
-                "if it is one. Baskets can be scanned as a Parquet column of lists."
+                "if it is one. Baskets can be scanned as a Parquet column of lists.",
+                option="kind",
             )
         self.outline, headers = sheet.table_head(self.grid, outline)
         self._width = len(headers)
@@ -281,26 +299,51 @@ class CsvStream(FileStream):
         self._options = options
         self._texts: dict[str, set[str]] = {}
         self._first = first = _CsvFile(files[0], options, [])
-        self.columns = tuple(first.places)
+        self._gap_words: set[str] = set()
         self._typing = {
-            header: _ColumnTyping(first.grid, first.outline, header, place)
+            header: _ColumnTyping(first.grid, first.outline, header, place, self._gap_words)
             for header, place in first.places.items()
         }
-        self.numeric = {
-            c for c in self.columns if self._typing[c].looks_numeric(first.head_cells[c])
+        self.source = source = first.grid.source
+        head = {header: _as_words(cells) for header, cells in first.head_cells.items()}
+        if isinstance(options.missing, Mapping):
+            for header in options.missing:
+                source.check_column(header, head, "missing")
+        self._parts = surveys.regrouped(source, head)
+        self.columns = tuple(self._parts)
+        cells = {header: head[header] for header, parts in self._parts.items() if not parts}
+        # A column that is empty so far may fill up later, so only free texts are known by now.
+        self.unscaled = {
+            h: why
+            for h, why in surveys.unscaled(source, cells).items()
+            if vocabulary.asks_for_text(h)
         }
+        self.numeric = {c for c in cells if self._typing[c].looks_numeric(first.head_cells[c])}
+
+    def _column(self, cells: Cells, header: str) -> Column:
+        if not (parts := self._parts[header]):
+            return self._typing[header].read(cells[header])
+        options = {part: _as_words(cells[part]) for part in parts}
+        for part, column in options.items():
+            if not surveys.only_ticks(column, parts[part]):
+                raise self.source.error(
+                    f"the column {part!r} ticks an option in its first rows, and has other values "
+                    f"later. Pass scales={{{part!r}: 'nominal'}}.",
+                    option="scales",
+                )
+        return surveys.answers(header, parts, options)
 
     def _loaders(self, columns: Sequence[str]) -> Loaders:
         def load(parse: Callable[[], Cells]) -> Batch:
             cells = parse()
-            size = len(cells[self.columns[0]])
-            return Batch(size, lambda header: self._typing[header].read(cells[header]))
+            return Batch(len(next(iter(cells.values()))), partial(self._column, cells))
 
         self.check_unchanged()
         for path in self.files:
             notes = self._first.grid.source.notes
             file = self._first if path == self.files[0] else _CsvFile(path, self._options, notes)
-            self.check_columns(path, tuple(file.places))
+            differing = file.places.keys() ^ self._first.places.keys()
+            self.check_columns(path, tuple(differing.symmetric_difference(self.columns)))
             yield from (partial(load, parse) for parse in file.parsers())
 
     def settle_types(
@@ -310,11 +353,18 @@ class CsvStream(FileStream):
         if words := [c for c, seen in hoped.items() if self._typing[c].holds_words(seen)]:
             self.numeric = set(self.numeric).difference(words)
             raise Miscounted(*words)
+        texts = {header: found for header, found in counts.items() if not self._parts[header]}
         self._texts = {
-            c: {tidy(text) for text in found.index[: MANY + 1]} for c, found in counts.items()
+            c: {tidy(label(value)) for value in found.index[: MANY + 1]}
+            for c, found in counts.items()
         }
+        for header, found in texts.items():
+            seen = crowded.get(header)
+            self._gap_words |= self._typing[header].find_gap_words(found if seen is None else seen)
         return {
             header: self._typing[header].settle(found, crowded.get(header))
+            if header in texts
+            else found
             for header, found in counts.items()
             if header not in self._first.optional or any(map(tidy, found.index))
         }
@@ -344,10 +394,17 @@ class CsvStream(FileStream):
         found = sheet.find_names(self._first.grid, self._first.outline.kind, columns, marks)
         if found is not None:
             self._typing[found].notes.clear()
+            self.source.named_by(found)
         return found
 
-    def warn(self, stacklevel: int) -> None:
-        source = self._first.grid.source
+    def gathered(self) -> Source:
+        """The file with all that was decided of it."""
+        source = self.source
         # Each pass makes the same notes again.
         notes = set(source.notes).union(*(typing.notes for typing in self._typing.values()))
-        replace(source, notes=list(notes)).warn(stacklevel + 1)
+        return replace(
+            source, notes=list(notes), decided=source.decided | {"encoding": self._options.encoding}
+        )
+
+    def warn(self, stacklevel: int) -> None:
+        self.gathered().warn(stacklevel + 1)

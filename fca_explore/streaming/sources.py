@@ -6,19 +6,30 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from fca_explore.core.names import unknown
-from fca_explore.formats.source import ReadOptions
+from fca_explore.formats.source import ReadOptions, Source
+from fca_explore.formats.tabular import order_lines, vocabulary
 from fca_explore.scaling import contexts
 from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.scales import Scales
 from fca_explore.streaming.rows import ScannedRows
-from fca_explore.streaming.stream import Stream
+from fca_explore.streaming.stream import Batch, Stream
 from fca_explore.streaming.survey import Choices, survey
 lazy from fca_explore.streaming.csv_stream import CsvStream
 lazy from fca_explore.streaming.dask_stream import DaskStream
 lazy from fca_explore.streaming.parquet_stream import ParquetStream, is_parquet
 
 _PATH = str | os.PathLike
-CSV_OPTIONS = ("kind", "header", "skip", "separator", "decimal", "dayfirst", "encoding")
+CSV_OPTIONS = (
+    "kind",
+    "header",
+    "skip",
+    "footer",
+    "separator",
+    "decimal",
+    "dayfirst",
+    "encoding",
+    "missing",
+)
 
 
 def _matches(source: object) -> list[Path]:
@@ -60,13 +71,33 @@ def _stream(source: object, options: ReadOptions) -> Stream:
         folder = Path(source).expanduser().absolute() if isinstance(source, _PATH) else None
         stream = ParquetStream(files, folder if folder and folder.is_dir() else None)
     for name in CSV_OPTIONS:
-        if getattr(options, name) is not None:
+        if getattr(options, name) is not None and (name, options.kind) != ("kind", "table"):
             raise ValueError(f"{name}= is for CSV files. Leave it out for {stream.name}.")
     return stream
 
 
+def _refuse_order_lines(stream: Stream, options: ReadOptions) -> None:
+    """In memory they are gathered by order, which batches cannot do."""
+    if options.kind or not any(map(vocabulary.item_rank, stream.columns)):
+        return
+    source = Source(stream.name, b"", options)
+
+    def find(batch: Batch) -> tuple[str, str] | None:
+        return order_lines.find(source, {header: batch[header] for header in stream.columns}, None)
+
+    found: list[tuple[str, str] | None] = []
+    stream.run("Looking", stream.columns, find, found.append, first=True)
+    if found and found[0]:
+        raise source.error(
+            f"its rows are order lines of {found[0][0]!r} and {found[0][1]!r}. Open it with "
+            "fca.read_context, or pass kind='table' to make each line an object.",
+            option="kind",
+        )
+
+
 def scanned(source: object, options: ReadOptions, memory: int) -> ScannedRows:
     stream, scales = _stream(source, options), options.scales
+    _refuse_order_lines(stream, options)
     if isinstance(scales, Scales):
         chosen: Mapping[str, contexts.Choice] = {
             c: scales.get(c, ColumnScale.ignoring(c)) for c in stream.columns
@@ -76,6 +107,8 @@ def scanned(source: object, options: ReadOptions, memory: int) -> ScannedRows:
                 raise unknown("column", column, stream.columns)
     else:
         chosen = contexts.by_column(scales, stream.columns)
+    if isinstance(stream, CsvStream):
+        chosen = contexts.with_ignored(chosen, stream.unscaled)
     named = scales if isinstance(scales, Mapping) else None
     found = survey(stream, Choices(chosen, named, options.objects), memory)
     rows = ScannedRows.surveyed(stream, found, memory)

@@ -31,9 +31,7 @@ def _are_lines(owners: Column, held: Column) -> bool:
     return n_pairs > len(owners.counts) and 2 * n_pairs > len(pairs)
 
 
-def _find(
-    source: Source, columns: Mapping[str, Column], kind: str | None
-) -> tuple[str, str] | None:
+def find(source: Source, columns: Mapping[str, Column], kind: str | None) -> tuple[str, str] | None:
     """The columns of objects and of items, if the options or the headers plainly name them."""
     options = source.options
     headers = [h for h in columns if h not in _ROW_NUMBERS and h != options.weights]
@@ -134,7 +132,7 @@ def _one_for_each(column: Column, objects: ndarray, n_objects: int) -> Column | 
 
 def gathered(source: Source, columns: Mapping[str, Column], kind: str | None) -> Table | None:
     """A row for each object, with its items and its constant columns; None for other tables."""
-    if (found := _find(source, columns, kind)) is None:
+    if (found := find(source, columns, kind)) is None:
         if (
             len(columns) == 2
             and source.options.kind is None

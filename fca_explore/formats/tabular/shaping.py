@@ -56,10 +56,7 @@ def context(source: Source, table: Table) -> ContextData:
     else:
         if not table.plain:
             table = surveys.with_questions(source, table)
-        texts, otherwise = surveys.free_texts(table.columns), "names or free text"
-        reasons = dict.fromkeys(texts, "answers in own words")
-        if source.decided.get("is_survey"):
-            reasons |= {h: "without values" for h, c in table.columns.items() if c.missing.all()}
+        reasons, otherwise = surveys.unscaled(source, table.columns), "names or free text"
         data = contexts.scaled(table.frame, table.columns, source.options.scales, reasons)
     if data.scales:
         note_unscaled(source, data.scales, reasons, otherwise)

@@ -52,6 +52,11 @@ def _option(header: str, column: Column) -> tuple[str, str, bool] | None:
     return None
 
 
+def only_ticks(column: Column, option: str) -> bool:
+    texts = {label(value) for value in column.coded.values} - {"", option}
+    return all(text.casefold() in _TICKS for text in texts)
+
+
 def _ticked(column: Column) -> np.ndarray:
     codes, values, _ = column.coded
     ticks = [bool(text) and _TICKS.get(text.casefold(), True) for text in map(label, values)]
@@ -69,12 +74,14 @@ def _merged(options: list[str], columns: list[Column]) -> Column:
     return Column(pd.Series(values[codes], dtype=object), coded)
 
 
-def free_texts(columns: Mapping[str, Column]) -> list[str]:
-    """The columns for "Other (please specify)", whose answers are no categories."""
-    return [h for h in columns if vocabulary.asks_for_text(h) and _option(h, columns[h]) is None]
+def unscaled(source: Source, columns: Mapping[str, Column]) -> dict[str, str]:
+    """The columns that get no attributes by default, each with the reason."""
+    texts = [h for h in columns if vocabulary.asks_for_text(h) and _option(h, columns[h]) is None]
+    empty = [h for h, c in columns.items() if source.decided.get("is_survey") and c.missing.all()]
+    return dict.fromkeys(texts, "answers in own words") | dict.fromkeys(empty, "without values")
 
 
-def questions(
+def _questions(
     columns: Mapping[str, Column], scales: object
 ) -> Iterator[tuple[str, dict[str, str]]]:
     """Each "select all that apply" question, with the option that each of its columns ticks."""
@@ -91,20 +98,30 @@ def questions(
             yield question, {header: option for _, header, option, _ in ticks}
 
 
-def with_questions(source: Source, table: Table) -> Table:
-    """Each "select all that apply" question as one column, in the place of its first."""
-    replaced: dict[str, dict[str, Column]] = {}
-    for question, options in questions(table.columns, source.options.scales):
-        columns = [table.columns[header] for header in options]
+def answers(header: str, options: dict[str, str], columns: Mapping[str, Column]) -> Column:
+    """A question's column from those of its options. An option without a question is yes or no."""
+    if header in options:
+        return Column(pd.Series(_ticked(columns[header])))
+    return _merged(list(options.values()), [columns[part] for part in options])
+
+
+def regrouped(source: Source, columns: Mapping[str, Column]) -> dict[str, dict[str, str]]:
+    """The headers once each question is one column, in the place of its first, with their parts."""
+    first: dict[str, dict[str, dict[str, str]]] = {}
+    for question, options in _questions(columns, source.options.scales):
+        first |= {header: {} for header in options}
         if question:
-            first, *others = options
-            replaced[first] = {question: _merged(list(options.values()), columns)}
-            replaced |= {header: {} for header in others}
+            first[next(iter(options))] = {question: options}
             what = f"the columns for {listed(map(repr, options.values()))} are one, {question!r}"
         else:
-            for header, column in zip(options, columns, strict=True):
-                replaced[header] = {header: Column(pd.Series(_ticked(column)))}
+            first |= {header: {header: {header: option}} for header, option in options.items()}
             what = f"the columns {listed(map(repr, options))} hold their own names, as ticks"
         source.record(f"{what}. A column that scales= names stays as it is.")
-    parts = (replaced.get(header, {header: column}) for header, column in table.columns.items())
-    return table.with_columns({header: column for part in parts for header, column in part.items()})
+    return {new: parts for h in columns for new, parts in first.get(h, {h: {}}).items()}
+
+
+def with_questions(source: Source, table: Table) -> Table:
+    old, headers = table.columns, regrouped(source, table.columns).items()
+    return table.with_columns(
+        {h: answers(h, parts, old) if parts else old[h] for h, parts in headers}
+    )
