@@ -1,6 +1,7 @@
 """The public classes for findings."""
 
 import operator
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import Any, overload
@@ -10,6 +11,7 @@ import pandas as pd
 from numpy import ndarray
 
 from fca_explore.algorithms.found import Found
+from fca_explore.algorithms.targets import MEAN
 from fca_explore.api.concept import Concept
 from fca_explore.api.diagram import Diagram, earlier_drawing
 from fca_explore.api.lattice import Lattice, MakeContext
@@ -17,6 +19,7 @@ from fca_explore.core.wording import plural
 from fca_explore.diagram.views.findings import findings_diagram
 from fca_explore.diagram.views.options import DrawOptions
 from fca_explore.diagram.views.shown import Shown
+from fca_explore.formats import spreadsheet
 
 
 class Finding:
@@ -225,6 +228,14 @@ class Findings:
     def to_dataframe(self) -> pd.DataFrame:
         """One row per finding. ``low`` and ``high`` are its interval; ``parent`` is an index."""
         return self._table.copy()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the table as ``.xlsx`` or ``.csv``, for people to read."""
+        is_mean = self._found.target is not None and self._found.target.kind == MEAN
+        rates = () if is_mean else ("value", "low", "high", "parent_value")
+        table = self._table.assign(parent=[f.parent.label if f.parent else "" for f in self])
+        table.insert(0, "finding", [finding.label for finding in self])
+        spreadsheet.write(table, path, "findings", shares=("support", *rates))
 
     def __repr__(self) -> str:
         return "\n".join([f"<Findings: {self.summary}>", *map(str, self)])

@@ -4,19 +4,19 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack, overload
+from typing import TYPE_CHECKING, Any, Unpack, overload
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
 lazy import networkx as nx
 
-from fca_explore.algorithms import projection, selection, structure
+from fca_explore.algorithms import laws, projection, selection, structure
 from fca_explore.algorithms.apposition import appose
 from fca_explore.algorithms.inversion import rows_behind
 from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_table
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted
-from fca_explore.algorithms.limits import concept_limit
+from fca_explore.algorithms.limits import concept_limit, size_limit
 from fca_explore.algorithms.stability import stability
 from fca_explore.algorithms.subsets import PosetData
 from fca_explore.algorithms.targets import Target, measure
@@ -35,7 +35,7 @@ from fca_explore.diagram.views.neighbourhood import neighbourhood_diagram
 from fca_explore.diagram.views.nested import Layer, nested_diagram
 from fca_explore.diagram.views.options import DrawOptions
 from fca_explore.diagram.views.shown import Shown
-from fca_explore.formats import lattice_file
+from fca_explore.formats import graphml, lattice_file, spreadsheet
 from fca_explore.formats.catalogue import READERS, WRITERS
 from fca_explore.rules.association import association_rules
 from fca_explore.rules.canonical import canonical_basis
@@ -235,6 +235,34 @@ class Lattice:
         table = self.to_dataframe().drop(columns="support")
         value = np.where(exact, upper, np.nan)
         return table.assign(stability=value, lower=lower, upper=upper, exact=exact)
+
+    def most_stable(self, k: int = 10) -> Poset:
+        """The ``k`` concepts with the greatest ``stability``, going by its lower bound.
+
+        A concept without objects is stable for nothing, and is left out.
+        """
+        ranked = self.stability(log=True).query("count > 0")
+        best = ranked.nlargest(size_limit("k", k, 10, 1), "lower", keep="first").index
+        return Poset(PosetData.within(self._data, best.to_numpy()))
+
+    def properties(self) -> dict[str, Any]:
+        """Its ``height`` in edges, its ``width``, and whether each of five laws holds.
+
+        ``witnesses`` has concepts that break each law that fails:
+
+        - ``distributive``: (a, b, c) with ``a & (b | c) != (a & b) | (a & c)``;
+        - ``modular``: (a, b, c) with ``a < c`` and ``a | (b & c) != (a | b) & c``;
+        - ``semidistributive``: (a, b, c) with ``a & b == a & c != a & (b | c)``, or dually;
+        - ``atomistic``: a concept that is no join of atoms;
+        - ``complemented``: a concept without a complement.
+
+        An iceberg with several lowest concepts is no lattice. Its laws are None, with a ``note``.
+
+        >>> found = fca.datasets.load("planets").lattice().properties()
+        >>> found["height"], found["width"], found["modular"]
+        (4, 5, False)
+        """
+        return laws.properties(self._data, self.bottom is not None, self.__getitem__)
 
     def measure(self, target: str) -> ndarray:
         """Each concept's rate of a yes/no column, attribute or condition, or mean of a column.
@@ -628,6 +656,13 @@ class Lattice:
         graph.add_edges_from(zip(*self._data.edges.T.tolist(), strict=True))
         return graph
 
+    def write(self, path: str | os.PathLike[str]) -> None:
+        """Write the concepts as ``.xlsx`` or ``.csv``, or the line diagram as ``.graphml``."""
+        if Path(path).suffix.lower() == ".graphml":
+            graphml.write(self.to_networkx(), path)
+        else:
+            spreadsheet.write(self.to_dataframe(), path, "concepts", shares=["support"])
+
     def to_context(self) -> "Context":  # noqa: UP037
         """The context. A whole lattice without objects rebuilds it, with numbers for names."""
         data = self._data
@@ -650,7 +685,7 @@ class Lattice:
         if foreign and file.is_file() and file.stat().st_size and not lattice_file.recognises(file):
             raise ValueError(
                 f"A saved lattice would replace {file.name}; name it .fca. For a table use "
-                "lat.to_dataframe() or ctx.write(path), and for a picture lat.draw().save(path)."
+                "lat.write(path) or ctx.write(path), and for a picture lat.draw().save(path)."
             )
         data = self._data
         whole = objects and data.source is not None

@@ -1,0 +1,38 @@
+"""The direct basis: the implications with proper premises, by the search for dependencies."""
+
+import numpy as np
+
+from fca_explore.algorithms.structure import reduced
+from fca_explore.core import bitsets
+from fca_explore.core.errors import LimitError
+from fca_explore.core.incidence import Incidence
+from fca_explore.rules.dependencies import Relation, minimal_dependencies
+
+MAX_CELLS = 50_000_000
+MAX_ATTRIBUTES = 5000
+
+
+def proper_premises(incidence: Incidence, limit: int) -> tuple[Incidence, Incidence]:
+    """Each proper premise, the shortest first, and what follows from it and from no part of it.
+
+    In a table whose first row is all 0, and whose other rows are 0 just at an object's crosses and
+    otherwise unlike all others, the functional dependencies are the context's implications.
+    """
+    rows, n_attributes = incidence.take_objects(reduced(incidence)), incidence.n_attributes
+    if rows.n_objects * n_attributes > MAX_CELLS or n_attributes > MAX_ATTRIBUTES:
+        raise LimitError(
+            f"The direct basis takes up to {MAX_ATTRIBUTES:,} attributes, and {MAX_CELLS:,} cells "
+            "of irreducible objects. Project the context on fewer attributes."
+        )
+    codes = np.zeros((n_attributes, rows.n_objects + 1), np.uint32)
+    codes[:, 1:] = ~rows.to_dense().T * np.arange(1, rows.n_objects + 1, dtype=np.uint32)
+    found = minimal_dependencies(Relation(codes), 0, limit)
+    if found is None:
+        raise LimitError(
+            f"The direct basis has more than {limit:,} conclusions, the limit. Project the "
+            "context, raise max_rules=, or take the far smaller ctx.canonical_basis()."
+        )
+    premises, conclusions, _ = found.sorted(n_attributes)
+    rule, first = bitsets.group(premises.packed_rows(np.arange(n_attributes)))
+    merged = Incidence.from_pairs(rule, conclusions, (len(first), n_attributes))
+    return premises.take_objects(first), merged
