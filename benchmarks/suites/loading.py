@@ -4,7 +4,8 @@ Each table has a million rows and 20 columns. "Words" are six short texts a colu
 pandas' strings, as categoricals, or as Python objects. "Mixed" has ten such columns, five of a few
 whole numbers and five of reals. ``get_dummies`` is given the whole numbers too, and the reals
 after ``qcut`` into quartiles, which is in its time. ``read_csv`` only parses; our time includes
-the scaling. Times are the least of at least three runs. Growth compares a tenth of the rows with
+the scaling. The order lines are ten to an order, over 200 items.
+Times are the least of at least three runs. Growth compares a tenth of the rows with
 all of them; memory is the peak of Python's and numpy's allocations plus that of Arrow's.
 """
 
@@ -58,6 +59,15 @@ def _from_file(name: str, path: Path) -> list[Any]:
     return [f"CSV, {name}", ms(ours), f"read_csv {ms(peer)}", ratio(peer, ours)]
 
 
+def _from_order_lines() -> list[Any]:
+    rng = np.random.default_rng(0)
+    lines = pd.DataFrame({"order": np.arange(_ROWS) // 10, "item": rng.integers(0, 200, _ROWS)})
+    ours, context = best_of(partial(fca.Context.from_dataframe, lines))
+    peer, counts = best_of(partial(pd.crosstab, lines["order"], lines["item"]))
+    assert context.n_crosses == np.count_nonzero(counts)
+    return ["DataFrame, order lines", ms(ours), f"crosstab {ms(peer)}", ratio(peer, ours)]
+
+
 def _save(table: pd.DataFrame, path: Path) -> Path:
     import pyarrow as pa
     from pyarrow import csv
@@ -96,6 +106,7 @@ def run(files: list[Path]) -> None:
             yield _from_memory("categoricals", words.astype("category"))
             yield _from_memory("objects", words.astype("category").astype(object))
             yield _from_memory("mixed", mixed)
+            yield _from_order_lines()
             yield _from_file("words", large)
             yield _from_file("mixed", _save(mixed, folder / "mixed.csv"))
             yield from (_from_file(file.name, file) for file in files if file.suffix == ".csv")

@@ -26,11 +26,16 @@ _FORMULA = re.compile(r"'*[=+\-@]")
 _DECORATION = re.compile(r"```\w*|sep=.?|\|?( *:?-{3,}:? *\|)+ *(:?-{3,}:?)?")
 
 
-def _are_word_lists(lines: list[str]) -> bool:
+def _are_word_lists(source: Source, lines: list[str]) -> bool:
     """Baskets parted by blanks, unlike one column of phrases under a header."""
     rows = [line.split() for line in lines]
-    later = {word for row in rows[1:] for word in row}
-    return bool(later) and not later.isdisjoint(rows[0]) and are_lists(rows)
+    if len(rows) < 2 or not are_lists(rows):
+        return False
+    if any(word in row for row in rows[1:] for word in rows[0]):
+        return True
+    if len(rows[0]) > 1 and source.options.kind is None:
+        source.note("it is read as one column. For baskets pass kind='baskets', separator=' '.")
+    return False
 
 
 def _separator(source: Source) -> str:
@@ -54,7 +59,7 @@ def _separator(source: Source) -> str:
         return best
     if re.fullmatch(r"[\d\s]*", head) and any(" " in line.strip() for line in lines):
         return " "
-    if _are_word_lists(lines):
+    if _are_word_lists(source, lines):
         return " "
     widths = {len(line.split()) for line in lines[1:]}
     aligned = len(widths) == 1 and min(widths) > 1 and len(lines[0].split()) + 1 >= min(widths)

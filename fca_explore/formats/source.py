@@ -30,6 +30,7 @@ _ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp12
 _ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949"]
 _LOOK_WESTERN = ("Windows-1250", "Windows-1254", "MacRoman")
 _ENOUGH_LETTERS = 5
+_ASCII_BYTES = 4096
 _KINDS = {"cross": "a cross table", "table": "a table", "pairs": "pairs", "baskets": "baskets"}
 _DECISIONS = {"sheet": "sheet {!r}", "separator": "separator {!r}", "encoding": "code page {}"}
 
@@ -75,7 +76,9 @@ class Parts(NamedTuple):
 
 def detected(data: bytes) -> chardet.DetectionDict:
     """The ``encoding`` of text, or else the ``mime_type``."""
-    return chardet.detect(data, max_bytes=len(data) or 1, include_encodings=_ENCODINGS)
+    # Any byte may tell, but in ASCII throughout the first ones tell as much as all.
+    size = _ASCII_BYTES if data.isascii() else len(data)
+    return chardet.detect(data, max_bytes=size, include_encodings=_ENCODINGS)
 
 
 def _sentence(text: str) -> str:
@@ -144,7 +147,7 @@ class Source:
         """The text in UTF-8, without a byte-order mark."""
         encoding = self.options.encoding or self._detected()
         self.decide(encoding=encoding)
-        if encoding in ("ascii", "utf-8") and not self.options.encoding:
+        if encoding == "ascii" and not self.options.encoding:
             return self.data
         try:
             text = self.data.decode(encoding).removeprefix("\ufeff")
@@ -159,7 +162,9 @@ class Source:
         found = detected(self.data)
         if (encoding := found["encoding"]) is None:
             kind = found["mime_type"] or ""
-            what = "a picture" if kind.startswith("image/") else "not text"
+            if kind == "application/octet-stream":
+                raise self.error("this is not text. If it is, pass encoding=.", option="encoding")
+            what = "a picture" if kind.startswith("image/") else "no table"
             raise self.error(f"this is {what} ({kind}). Export the table as CSV or .xlsx.")
         return encoding
 

@@ -92,6 +92,8 @@ def numbers(
 
 def without_unit(texts: pd.Series) -> tuple[pd.Series, str]:
     """The texts without the unit that all their numbers share, and that unit, if there is one."""
+    if not texts.str.contains(r"^[-+−]?[0-9.,]+ ?[^0-9.,]").any():
+        return texts, ""
     parts = texts.astype(object).str.extract(rf"^([-+−]?[\d.,]*\d)({_UNIT})$")
     units = parts[1].dropna().str.strip()
     if units.str.replace(r"(?<=\w\w)s$", "", regex=True).nunique() != 1:

@@ -50,6 +50,10 @@ def test_texts_that_stay(cells):
     assert "'c'" in told(both(cells)[0])
 
 
+def test_a_few_ages_and_question_marks():
+    assert both(["21", "?", "64"])[0].select("c > 30").objects == ("2",)
+
+
 def test_prices_are_no_versions():
     assert both(["1.5", "1.50", "2.25"])[0].table["c"].tolist() == [1.5, 1.5, 2.25]
 

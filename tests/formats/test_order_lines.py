@@ -79,12 +79,15 @@ def test_lines_without_an_order_or_an_item():
 def test_a_crosstab_counts_items():
     counts = pd.crosstab(LINES["order_id"], LINES["product"])
     assert rows(fca.Context.from_dataframe(counts)) == rows(read(counts.to_csv())) == BASKETS
+    assert rows(read(counts.rename_axis("InvoiceNo").to_csv())) == BASKETS
     assert "tea: 2" in fca.Context.from_dataframe(counts, kind="table").attributes
 
 
 def test_baskets_parted_by_blanks():
     ctx = read("tea jam\ntea\njam milk tea\nmilk\n")
     assert list(rows(ctx).values()) == [{"tea", "jam"}, {"tea"}, {"jam", "milk", "tea"}, {"milk"}]
+    with pytest.warns(fca.ReadingWarning, match="separator=' '"):
+        read("fig nut\ntea jam\njam tea milk\nmilk\n")
     assert read("city\nNew York\nYork\nNew Ulm\n").shape == (3, 3)
 
 

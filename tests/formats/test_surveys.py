@@ -72,6 +72,7 @@ def test_decimal_commas_are_no_codes():
     "text",
     [
         "id,q - Corn,q - Peas\na,Corn,Peas\nb,,Peas\nc,,\n",
+        "id,q - CORN.,q - Peas\na,Corn,Peas\nb,,Peas\nc,,\n",
         "id,q [Corn],q [Peas]\na,Corn,Peas\nb,,Peas\nc,,\n",
     ],
 )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -34,6 +35,8 @@ _SERIALS = (10_000, 55_000)  # the years 1927 to 2050
 
 def missing_codes(options: ReadOptions, header: str) -> set[str]:
     """The texts that ``missing=`` declares for a column."""
+    if options.missing is None:
+        return set()
     codes = options.missing.get(header) if isinstance(options.missing, Mapping) else options.missing
     if isinstance(codes, str) or not isinstance(codes, Iterable):
         codes = [codes]
@@ -75,7 +78,7 @@ class ColumnTypes:
         if isinstance(self.options.missing, Mapping):
             for header in self.options.missing:
                 self.source.check_column(header, self.source.decided["columns"], "missing")
-        n_rows = max((len(column.cells) for column in columns.values()), default=0)
+        n_rows = max((len(column.cells) for column in islice(columns.values(), 1)), default=0)
         typed = each(lambda header: self.typed(header, columns[header]), columns, n_rows)
         return {h: self._without_gap_words(h, c) for h, c in zip(columns, typed, strict=True)}
 
@@ -122,7 +125,7 @@ class ColumnTypes:
         return set() if are_countries else words & self.gap_words
 
     def _without_gap_words(self, header: str, column: Column) -> Column:
-        if column.cells.dtype.kind != "O" or not self.gap_words:
+        if not self.gap_words or column.cells.dtype.kind != "O":
             return column
         gaps = self.gaps_among(header, column.coded.values.tolist())
         cells = self._masked(header, column, gaps) if gaps else None
@@ -167,6 +170,11 @@ class ColumnTypes:
             found = lists.option_lists(texts, announced)
         else:
             found = lists.code_lists(texts, self.has_decimal_commas())
+            if found is None and self.options.decimal is None and lists.code_lists(texts, False):
+                self.source.record(
+                    f"the column {header!r} is read as decimals. If it lists codes, pass "
+                    f"scales={{{header!r}: 'multi-valued'}}."
+                )
         if found is None or (
             not announced and len({p for c in found for p in c}) > max(MANY, counts.sum() / 4)
         ):
@@ -248,7 +256,8 @@ class ColumnTypes:
         def fits(found: pd.Series) -> bool:
             read = found.notna().to_numpy()
             n_strays = np.count_nonzero(~read & ~absent)
-            are_stand_ins = n_strays <= _STAND_INS and read.sum() > FEW
+            only_asked = bool(read.any()) and set(texts[~read & ~absent][:2]) == {"?"}
+            are_stand_ins = only_asked or (n_strays <= _STAND_INS and read.sum() > FEW)
             return bool(are_stand_ins or counts[read].sum() >= 0.75 * counts[~absent].sum())
 
         if fits(found := spellings.numbers(texts, self.options.decimal, self.usual_sign)):
@@ -260,7 +269,7 @@ class ColumnTypes:
                     f"the two-digit years in the column {header!r} are read as {years}."
                 )
             return found
-        if fits(found := spellings.times(texts)):
+        if texts.str.contains(":", regex=False).any() and fits(found := spellings.times(texts)):
             return found
         bare, unit = spellings.without_unit(texts)
         if not unit or self.keeps_words(header):

@@ -108,4 +108,6 @@ def read(source: Source, data: object) -> Parts | Table:
             del columns[naming]
             source.named_by(naming)
         table = Table(frame, columns)
+    if options.missing is None and all(dtype.kind != "O" for dtype in set(table.frame.dtypes)):
+        return table
     return table.with_columns(FrameTypes(source).all(table.columns))

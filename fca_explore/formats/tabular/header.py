@@ -75,6 +75,9 @@ def of_several_rows(rows: list[list[str]]) -> tuple[list[str], int] | None:
 
 def _is_title(above: list[Row], rest: list[Row]) -> bool:
     """Whether ``rest`` is a table with a header, and the rows ``above`` are not part of it."""
+    widest = max(n_filled(cells) for _, cells in above)
+    if widest >= len(trimmed(rest[0][1])):
+        return False
     rows = without_margin(rest)
     if (
         len(above) == 1
@@ -83,7 +86,7 @@ def _is_title(above: list[Row], rest: list[Row]) -> bool:
         and not has_typed_column(rows)
     ):
         return False
-    header, widest = rows[0], max(n_filled(cells) for _, cells in above)
+    header = rows[0]
     width = len(trimmed(header))
     if widest >= width or n_filled(header) < width - 1:
         return False

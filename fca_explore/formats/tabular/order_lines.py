@@ -1,5 +1,6 @@
 """Tables with a line for each item of an object, as shops keep their orders."""
 
+import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -142,9 +143,10 @@ def gathered(source: Source, columns: Mapping[str, Column], kind: str | None) ->
         return None
     owner, item = found
     owners, held = columns[owner], columns[item]
-    which, names = pd.factorize(
-        np.array([t or None for t in _texts(source, owner, owners)], object)
-    )
+    texts = _texts(source, owner, owners)
+    if all(re.fullmatch(r"(\d+\.0)?", text) for text in texts):  # as pandas writes ids with gaps
+        texts = [text.removesuffix(".0") for text in texts]
+    which, names = pd.factorize(np.array([text or None for text in texts], object))
     objects = which[owners.coded.codes]
     # Objects and items keep the order of the lines, whatever the order of their codes.
     lines = np.flatnonzero(objects >= 0)
@@ -185,9 +187,12 @@ def counted(source: Source, table: Table) -> Table:
     """A table that counts each object's items, as ``pd.crosstab`` does, as crosses."""
     frame, options = table.frame, source.options
     is_crosstab = frame.columns.name is not None and frame.index.name is not None
-    if options.kind or options.scales is not None or table.items or frame.empty:
+    if options.kind or options.scales is not None or table.items or frame.empty or options.weights:
         return table
-    if not (is_crosstab or vocabulary.names_orders(str(frame.index.name))):
+    first = frame.columns[0]
+    if frame.index.name is None and vocabulary.names_orders(first) and frame[first].is_unique:
+        frame = frame.set_index(first)
+    if frame.empty or not (is_crosstab or vocabulary.names_orders(str(frame.index.name))):
         return table
     if any(dtype.kind not in "iuf" for dtype in frame.dtypes):
         return table
@@ -199,5 +204,6 @@ def counted(source: Source, table: Table) -> Table:
     source.record(
         "the cells count items, and any count is a cross. kind='table' keeps the numbers."
     )
-    crosses = Parts(Incidence.from_dense(counts > 0), range(len(frame)), list(table.columns))
-    return table.with_columns({})._replace(items=crosses)
+    crosses = Parts(Incidence.from_dense(counts > 0), range(len(frame)), list(frame.columns))
+    source.named_by(str(frame.index.name))
+    return Table.of({}, frame.index)._replace(items=crosses)

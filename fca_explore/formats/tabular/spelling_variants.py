@@ -33,12 +33,16 @@ def _is_word(text: str) -> bool:
     return len(text) > _SHORT and (" " in text or not any(map(str.isdigit, text)))
 
 
+def plain(text: str) -> str:
+    """Without letter case, letter width and a final period."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+
+
 def lookalikes(texts: Iterable[str]) -> tuple[str, str] | None:
     """Two texts that differ only in letter case, letter width or a final period."""
     seen: dict[str, str] = {}
     for text in texts:
-        key = unicodedata.normalize("NFKC", text).casefold().rstrip(".")
-        if key and seen.setdefault(key, text) != text:
+        if (key := plain(text)) and seen.setdefault(key, text) != text:
             return seen[key], text
     return None
 

@@ -11,6 +11,7 @@ from fca_explore.core.values import MARKS, label
 from fca_explore.core.wording import listed
 from fca_explore.formats.source import Source
 from fca_explore.formats.tabular import vocabulary
+from fca_explore.formats.tabular.spelling_variants import plain
 from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling.column import Coded, Column
 from fca_explore.scaling.profile import Profile
@@ -47,14 +48,16 @@ def _option(header: str, column: Column) -> tuple[str, str, bool] | None:
     if all(value.casefold() in _TICKS for value in values) and values != (option,):
         is_sure = bool(values) and vocabulary.allows_several(question)
         return (question, option, is_sure) if question and (is_sure or not values) else None
-    if len(values) == 1 and (values[0] == option or (option.isdigit() and column.missing.any())):
+    if len(values) == 1 and (
+        plain(values[0]) == plain(option) or (option.isdigit() and column.missing.any())
+    ):
         return question, values[0], True
     return None
 
 
 def only_ticks(column: Column, option: str) -> bool:
-    texts = {label(value) for value in column.coded.values} - {"", option}
-    return all(text.casefold() in _TICKS for text in texts)
+    texts = set(map(label, column.coded.values))
+    return all(text.casefold() in _TICKS or plain(text) in ("", plain(option)) for text in texts)
 
 
 def _ticked(column: Column) -> np.ndarray:
