@@ -287,9 +287,9 @@ class ColumnTypes:
             return True
         if found.dtype.kind not in "if":
             return False
-        if len(strays) and (
-            _are_few_and_whole(found) or strays.str.fullmatch(r"0\d+|\d{16,}").any()
-        ):
+        are_spread = set(strays[:2]) == {"?"} and found.max() - found.min() > FEW
+        are_grades = _are_few_and_whole(found) and not are_spread
+        if len(strays) and (are_grades or strays.str.fullmatch(r"0\d+|\d{16,}").any()):
             return True
         if (
             self.scale_name(header) not in ("auto", *_KEEPING_WORDS)
