@@ -198,7 +198,11 @@ def test_the_explain_box(explained):
 
 def test_the_findings_slider(explained):
     def places():
-        return nodes(explained).evaluate_all("all => all.map(n => `${n.dataset.x} ${n.dataset.y}`)")
+        expect(explained.page.locator(".fca-ghosts")).to_have_count(0)
+        explained.page.wait_for_function(
+            "!document.querySelector('.fca-diagram').getAnimations().length"
+        )
+        return [tuple(map(round, middle(card))) for card in nodes(explained).all()]
 
     most = explained.evaluate("len(ex.findings)")
     expect(nodes(explained)).to_have_count(most + 1)
@@ -215,6 +219,8 @@ def test_show_as_lattice(explained):
     press(explained, "Show as lattice")
     expect(nodes(explained)).to_have_count(size)
     expect(page.locator(".fca-stage")).to_contain_text("38% overall")
+    expect(page.get_by_role("button", name="Show as lattice")).to_have_count(0)
+    expect(page.locator(".fca-sparkline")).to_be_visible()
     press(explained, "← Back to the findings")
     expect(nodes(explained)).to_have_count(len(keys))
     for key in keys[1:3]:

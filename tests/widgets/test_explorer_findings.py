@@ -112,8 +112,8 @@ def test_a_bad_value_changes_nothing(ex, trait, value, cause):
 
 def test_controls_that_mean_nothing_are_hidden(ex):
     for ex.view, finds in ("line", False), ("findings", True):
-        assert hidden(ex._sliders.for_arrows) == hidden(ex._sliders.plot) == finds
-        assert hidden(ex._sliders.for_findings) == hidden(ex._footer.onward) == (not finds)
+        assert hidden(ex._sliders.for_arrows) == hidden(ex._sliders.above) == finds
+        assert hidden(ex._sliders.for_findings) != bool(ex._footer.onward.html) == finds
         assert ("Style" in ex._side.strip.html) != finds
 
 
@@ -156,6 +156,23 @@ def test_show_as_lattice_and_back(titanic, scanned):
     assert ex.lattice == found.lattice([0, 2])
 
 
+def test_a_large_lattice_of_findings_opens_on_its_top():
+    ex = fca.explore("mushroom", view="findings", k=20)
+    whole = ex.findings.lattice()
+    ex.show_as_lattice()
+    assert len(ex.lattice) <= 50 < len(whole)
+    ex.minsupp = whole.minsupp
+    assert ex.lattice == whole
+
+
+def test_the_iceberg_is_at_hand_behind_the_findings(titanic):
+    ex = fca.explore(titanic.table)
+    ex.minsupp = 0.3
+    assert (ex.view, ex.lattice) == ("findings", titanic.lattice(0.3))
+    ex.choose("Sex: male")
+    assert (ex.view, len(ex.rows)) == ("line", 577)
+
+
 def test_a_card_shows_its_profile_and_then_its_rows(ex, titanic):
     ex._canvas.act("choose", ex.diagram.keys[2])
     finding, html = ex.finding, tab(ex, "Concept").content.html
@@ -184,7 +201,8 @@ def test_the_explorers_own_threshold_is_chosen_again(titanic):
     ex.where = ""
     assert ex.minsupp == 0.4
     ex.view = "findings"
-    assert ex.minsupp == 0
+    assert list(ex.findings) == list(titanic.findings(minsupp=ex.minsupp))
+    assert list(ex.findings) == list(titanic.findings())
     ex.view = "line"
     assert ex.minsupp == 0.4
     ex._sliders.auto.act("auto")
@@ -219,7 +237,7 @@ def test_nothing_to_find():
     rng = np.random.default_rng(0)
     ex = fca.explore(pd.DataFrame(rng.random((200, 3)) < 0.5, columns=[*"abc"]), target="a")
     assert "Nothing stands out from chance" in ex._footer.status.html
-    assert hidden(ex._footer.onward)
+    assert ex._footer.onward.html == ""
     ex.where = "b and not b"
     assert remark(ex._state) == "No object is selected."
     for shape in (0, 0), (0, 2), (2, 0), (1, 1):
@@ -241,7 +259,7 @@ def test_the_still_picture_names_no_objects():
 def test_notes_are_one_line_that_opens(titanic):
     ex = fca.explore(titanic.select("Age > 30"))
     notes = ex._notes.widget
-    assert (hidden(notes), "<li>" in notes.html) == (False, False)
+    assert ("on the data" in notes.html, "<li>" in notes.html) == (True, False)
     notes.act("fold")
     assert "<li>Left out: 177 rows" in notes.html
-    assert hidden(fca.explore(named(np.eye(2)))._notes.widget)
+    assert fca.explore(named(np.eye(2)))._notes.widget.html == ""

@@ -59,9 +59,9 @@ def test_pages_hold_every_rule_once(ex):
 def test_asking_for_one_product():
     ex = fca.explore("groceries")
     rules = tab(ex, "Rules")
-    assert "Lower the confidence" in rules.content.html
-    rules.premise.value = "yogurt"
     assert "Lower the support" in rules.content.html
+    ex.minsupp, rules.premise.value = 0.01, "yogurt"
+    assert "Lower the confidence" in rules.content.html
     rules.kinds.act("kind", "pruned")
     rules.conclusion.value = "Curd"
     assert rules._listed

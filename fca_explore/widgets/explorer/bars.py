@@ -113,6 +113,9 @@ def _about_picture(state: ExplorerState) -> str:
         return "With no attribute, all objects are alike."
     if said := state.view.remark(settings, picture):
         return said
+    if settings.back and len(drawn) > 1:
+        lower = " Lower the support for smaller groups." if drawn.mincount > 1 else ""
+        return f"The findings' conditions, combined.{lower}"
     if len(drawn) == 1 and settings.minsupp and not state.view.finds:
         counts = state.lattices.data(settings.restriction).attribute_counts
         if len(rest := counts[counts < drawn.n_objects]):
@@ -166,9 +169,9 @@ class Footer(Part):
             button("Tidy", "tidy", class_="fca-plain", title="Lay the diagram out afresh"),
         )
         picked, why = len(self.state.picked), "The concept lattice over these findings' conditions"
-        show_if(self.onward, picture.findings)
         self.onward.html = join(
-            button("Show as lattice", "lattice", title=why, class_="fca-primary"),
+            bool(picture.findings)
+            and button("Show as lattice", "lattice", title=why, class_="fca-primary"),
             picked > 0 and button(f"only the {picked} picked", "picked", class_="fca-link"),
         )
         show_if(self.boundary, self.state.view.nests)

@@ -38,7 +38,7 @@ class Lattices:
     def __init__(self, data: Explorable, lattice: Lattice | None = None) -> None:
         self._whole = _Entry(data if isinstance(data, Lattice) else lattice)
         self._entries: OrderedDict[Restriction, _Entry] = OrderedDict()
-        self._data, self._given = data, self._whole.lattice
+        self._data, self._given = data, self._whole.lattice if lattice is None else lattice
         self.searches = Searches(self.data)
         # Counting more than this many concepts would make the slider lag.
         self.limit = min(

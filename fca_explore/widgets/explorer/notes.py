@@ -2,7 +2,6 @@
 
 from fca_explore.core.markup import join
 from fca_explore.core.wording import plural
-from fca_explore.widgets.app import show_if
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.markup import aside, button, div, tag
 from fca_explore.widgets.panel import Panel
@@ -20,7 +19,9 @@ class Notes(Part):
 
     def show(self) -> None:
         notes = getattr(self.state.settings.source.data, "notes", ())
-        show_if(self.widget, notes)
+        if not notes:
+            self.widget.html = ""
+            return
         title = f"{'▾' if self._open else '▸'} {plural(len(notes), 'note')} on the data"
         fold = button(title, "fold", class_="fca-link", aria_expanded=str(self._open).lower())
         self.widget.html = join(

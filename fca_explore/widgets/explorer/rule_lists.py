@@ -23,7 +23,7 @@ class RuleList(NamedTuple):
 
 
 def _support(lattice: Lattice) -> str:
-    return percent(lattice.minsupp, 2 if lattice.minsupp < 0.1 else 0, trim=True)
+    return percent(lattice.minsupp, 1 if lattice.minsupp < 0.1 else 0, trim=True)
 
 
 def bases(state: ExplorerState) -> RuleList:
@@ -59,7 +59,10 @@ def _pruned(state: ExplorerState, restriction: Restriction, scope: str = "") -> 
         lattice = lattice.iceberg(mincount=1)
     longest = _LONGEST if aim else _LONGEST - 1
     rules = lattice.rules(0, conclusion=aim, max_size=longest, max_conclusion=1)
-    scope += f" with support from {_support(lattice)}"
+    if lattice.mincount > 1:
+        scope += f" with support from {_support(lattice)}"
+    if settings.back and settings.restriction.selects:
+        scope += ", before the last selection"
     return RuleList(rules.prune(_IMPROVEMENT).filter(maxp=LEVEL), lattice, scope)
 
 
@@ -74,7 +77,7 @@ def strongest(state: ExplorerState) -> RuleList:
     kept = tuple(name for column in columns for name in source.data.columns[column])
     if not kept:
         return found
-    scope = f" over the {plural(len(columns), 'column')} that the findings name,"
+    scope = f" over the {plural(len(columns), 'column')} that the findings name"
     return _pruned(state, replace(source.restriction, attributes=kept), scope)
 
 
@@ -90,7 +93,8 @@ def advice(candidates: Rules, found: RuleList, settings: Settings, pruned: bool)
     if sure := candidates.filter(minconf=least_confidence(settings, pruned)):
         best = sure.sort("lift")[0].lift
         return f"The best lift is {best:.2f}. Lower the least lift."
-    if candidates:
+    # A rule from the top only repeats how common its conclusion is.
+    if candidates and len(candidates.sort("premise")[0].premise) > len(found.lattice.top.intent):
         best = int(100 * candidates.sort("confidence")[0].confidence) / 100
         step = "Tick the arrows, and lower" if settings.minconf is None else "Lower"
         return f"The best confidence is {percent(best)}. {step} the confidence."
@@ -98,4 +102,4 @@ def advice(candidates: Rules, found: RuleList, settings: Settings, pruned: bool)
         return "None stands out from chance." if pruned else "No threshold would give one."
     if found.lattice.minsupp > settings.minsupp or (pruned and settings.kind not in settings.asked):
         return "To reach a lower support, drop some attributes or select some objects."
-    return f"None has a support of {_support(found.lattice)}. Lower the support."
+    return f"None reaches a support of {_support(found.lattice)}. Lower the support."

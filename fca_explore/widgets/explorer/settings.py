@@ -118,7 +118,7 @@ class Settings:
 
     @property
     def least_finding(self) -> float | None:
-        return self.asked.get(FINDINGS) or None
+        return self.asked.get(FINDINGS)
 
     @property
     def source(self) -> Settings:

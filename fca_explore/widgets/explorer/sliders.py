@@ -75,7 +75,8 @@ class Sliders(Part):
         )
         self.number_text = widgets.Label()
         self.auto = self.app.panel(auto=lambda: self.state.slide(None))
-        track = box(self.plot, self.support, classes="fca-track")
+        self.above = box(self.plot, classes="fca-plot")
+        track = box(self.above, self.support, classes="fca-track")
         label = widgets.Label
         support = (label("Support ≥"), track, self.typed, label("%"), self.auto)
         confidence = (self.arrows, self.confidence, self.typed_confidence, label("% confidence"))
@@ -105,7 +106,7 @@ class Sliders(Part):
         settings, found = self.state.settings, self.state.picture.findings
         show_if(self.for_findings, found)
         show_if(self.for_arrows, found is None)
-        show_if(self.plot, found is None)
+        show_if(self.above, found is None)
         if found:
             with self.number.hold_sync():
                 self.number.max = self.state.lattices.searches.most(settings)

@@ -11,11 +11,12 @@ from fca_explore.api.context import Context
 from fca_explore.api.findings import Finding, Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
+from fca_explore.api.scan import Scan
 from fca_explore.core.conditions import Variables, quoted
 from fca_explore.widgets.explorer.checks import checked
 from fca_explore.widgets.explorer.code import lattice_of_findings
 from fca_explore.widgets.explorer.lattices import Lattices
-from fca_explore.widgets.explorer.searches import conditions_of
+from fca_explore.widgets.explorer.searches import conditions_of, with_rows
 from fca_explore.widgets.explorer.settings import (
     FINDINGS,
     ICEBERGS,
@@ -24,6 +25,7 @@ from fca_explore.widgets.explorer.settings import (
     Restriction,
     Settings,
 )
+from fca_explore.widgets.explorer.stops import readable_minsupp
 from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS, View, closure_in, heirs
 from fca_explore.widgets.history import History
 
@@ -188,6 +190,14 @@ class ExplorerState:
         return self.lattices_of(source.data).searches.findings(source)
 
     @property
+    def lattice(self) -> Lattice:
+        """The whole iceberg: the one on the screen, or the one that the line view would show."""
+        if self.picture.lattice is not None:
+            return self.picture.lattice
+        settings = _with_threshold(replace(self.settings, view="line"), self.lattices)
+        return self.lattices.mine(settings.restriction, settings.minsupp)
+
+    @property
     def outcomes(self) -> tuple[str, ...]:
         """The classes of the target, each of which can have the colour to itself."""
         target = self.settings.target
@@ -207,7 +217,8 @@ class ExplorerState:
         data = lattice if lattice.context is None else lattice.context
         kept = {name: getattr(old, name) for name in ("minconf", "minlift", "target", "k")}
         settings = Settings(data, recipe, 1.0, back=replace(old, view=FINDINGS), **kept)
-        self._start(settings, Lattices(data, lattice))
+        readable = lattice.iceberg(readable_minsupp(lattice, lattice.minsupp))
+        self._start(settings, Lattices(data, readable))
 
     def rescale(self, column: str, scale: str) -> None:
         """Give a column another scale. Settings that name its old attributes let go of them."""
@@ -276,6 +287,18 @@ class ExplorerState:
         if self._chosen is None or self.view.finds:
             return None
         return closure_in(self.picture.diagram.lattice, self._chosen)
+
+    def population(self) -> Context | Scan:
+        """The objects that are drawn, with all attributes of the data, projected away or not."""
+        settings, via = self.settings, self.picture.via
+        own = via or settings.restriction  # the Classes view may draw those of before a selection
+        if settings.back is None:
+            return with_rows(self.lattices.data(own.selection))
+        back = settings.back
+        data = with_rows(self.lattices_of(back.data).data(back.restriction.selection))
+        if isinstance(data, Context) and own.selects:
+            return data.select(objects=self.picture.diagram.lattice.top.extent)
+        return data.select(self.condition(own.having)) if own.having else data
 
     def condition(self, attributes: Iterable[str]) -> str:
         """What selects the objects with these attributes in the data of ``settings.source``."""

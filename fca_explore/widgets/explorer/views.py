@@ -19,6 +19,7 @@ type Subject = tuple[Lattice, Restriction | None]
 type Call = tuple[str, dict[str, object]]
 
 _WALKED = 20_000
+_OVERVIEW_SUPPORT = 0.01  # what an overview keeps to when it is given no minsupp
 DRAWN_WHOLE = 300
 
 
@@ -220,7 +221,7 @@ class Cards(View):
     finds = True
 
     def threshold(self, settings: Settings, lattices: Lattices) -> float:
-        return 0.0
+        return _OVERVIEW_SUPPORT if settings.target is None else 0.0
 
     def geometry(self, settings: Settings) -> Hashable:
         return FINDINGS, settings.target

@@ -124,16 +124,8 @@ class Explorer(UndoableApp[ExplorerState]):
 
     @property
     def lattice(self) -> Lattice:
-        """The whole lattice that the traits describe, even when only its top is drawn.
-
-        In the Findings view it is the lattice of the findings.
-        """
-        state = self._state
-        if state.picture.findings is not None:
-            return state.picture.findings.lattice()
-        if state.picture.lattice is not None:
-            return state.picture.lattice
-        return state.lattices.mine(state.settings.restriction, state.settings.minsupp)
+        """The whole iceberg that the traits describe, even when its top or findings are drawn."""
+        return self._state.lattice
 
     @property
     def diagram(self) -> Diagram:
@@ -177,9 +169,10 @@ class Explorer(UndoableApp[ExplorerState]):
             if attributes not in (state.picture.findings or ()):
                 raise ValueError(f"No card shows {attributes.label}. Choose one of ex.findings.")
             state.choose_card(attributes)
-        elif state.view.finds:
-            raise ValueError('Choose one of ex.findings, or first set ex.view = "line".')
         else:
+            if state.view.finds:
+                state.lattice.concept(attributes)  # an error leaves the view as it is
+                state.change(view="line")
             state.choose(self.diagram.lattice.concept(attributes))
         self._side.open = "Concept"
         self.redraw()

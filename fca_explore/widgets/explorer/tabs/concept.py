@@ -7,15 +7,13 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from fca_explore.api.concept import Concept
-from fca_explore.api.context import Context
 from fca_explore.api.findings import Finding
 from fca_explore.api.lattice import Lattice
 from fca_explore.core.markup import join
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
-from fca_explore.widgets.explorer.searches import outcome_of, with_rows, written_value
-from fca_explore.widgets.explorer.settings import Restriction
+from fca_explore.widgets.explorer.searches import outcome_of, written_value
 from fca_explore.widgets.explorer.tabs.profile import profile
 from fca_explore.widgets.markup import aside, button, checkbox, chips, data_rows, div, note, tag
 
@@ -104,18 +102,10 @@ class ConceptTab(Part):
         )
 
     def _profile(self, concept: Concept) -> Markup:
-        """Beside the other selected objects, and over all attributes, projected away or not."""
-        state, source = self.state, self.state.settings.source
-        if isinstance(source.data, Lattice) or not concept.index or not concept.count:
+        state = self.state
+        if isinstance(state.settings.source.data, Lattice) or not (concept.index and concept.count):
             return Markup()
-        # The Classes view draws the objects of before the selection.
-        everyone = state.picture.via is not None and not state.picture.via.selects
-        among = Restriction() if everyone and source is state.settings else source.restriction
-        data = with_rows(state.lattices_of(source.data).data(among.selection))
-        if state.settings.back and (own := state.condition(state.settings.having)):
-            data = data.select(own)
-        if state.settings.back and isinstance(data, Context) and state.settings.where:
-            data = data.select(objects=state.picture.diagram.lattice.top.extent)
+        data = state.population()
         return profile(data.compare(state.condition(concept.intent)), data)
 
     def _of_concept(self, concept: Concept) -> Markup:

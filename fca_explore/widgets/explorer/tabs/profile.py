@@ -34,6 +34,8 @@ def profile(compared: pd.DataFrame, data: Explorable) -> Markup:
     sure = compared[compared["p_value"] < LEVEL]
     if sure.empty:
         return note("Nothing else sets this group apart beyond chance.")
+    # Attributes that always go together say the same.
+    sure = sure.drop_duplicates(["count", "inside", "outside"])
     column_of = {name: column for column, names in data.columns.items() for name in names}
     columns = pd.Series([column_of.get(name) or (name,) for name in sure.index], sure.index, object)
     more = columns[sure["difference"] > 0].drop_duplicates().head(_MORE)

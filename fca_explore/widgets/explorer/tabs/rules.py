@@ -112,6 +112,8 @@ class RulesTab(Part):
         # What every object has says nothing in a premise.
         premise = [name for name in rule.premise if name not in common]
         left, right = listed(premise, _NAMES) or "every object", listed(rule.conclusion, _NAMES)
+        if self._pruned:  # the heading names the target's column
+            right = right.removeprefix(f"{self.state.settings.target}: ")
         lift = tag("td", "" if math.isnan(rule.lift) else f"{rule.lift:.2f}", class_="fca-number")
         if _has_gaps(rule):
             of_all = f"Among those who answered. Over all rows it is {rule.lift:.2f}."
@@ -154,10 +156,10 @@ class RulesTab(Part):
             return note(f"{said}.")
         last = start + _PAGE >= size
         return div(
-            "fca-tight",
+            "fca-tight fca-pager",
             button("‹", "page", page - 1, aria_label="Earlier rules", disabled=not page),
             button("›", "page", page + 1, aria_label="More rules", disabled=last),
-            aside(f" {start + 1:,}–{min(start + _PAGE, size):,} of {said}."),
+            aside(f"{start + 1:,}–{min(start + _PAGE, size):,} of {said}."),
         )
 
     def _exceptions(self, rule: Rule, found: RuleList) -> Markup:
