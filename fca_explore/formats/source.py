@@ -241,7 +241,7 @@ class Source:
         ]
         kind = _KINDS[self.decided.get("kind", "cross")]
         notes = [f"Read as {', '.join([kind, *ways])}."]
-        for note in dict.fromkeys([*sorted(self.notes), *sorted(self.records)]):
+        for note in dict.fromkeys([*sorted(self.notes), *self.records]):
             notes.append(_sentence(note.removeprefix(self.name).lstrip(",: ")))
         if self.gaps:
             texts = listed(map(repr, sorted(set().union(*self.gaps.values()))))

@@ -55,13 +55,18 @@ def _bare(texts: pd.Series) -> pd.Series:
         texts = texts.str.normalize("NFKC").astype(texts.dtype).str.replace("−", "-")
     if texts.str.endswith(")").any():  # accountants' negative numbers
         texts = texts.str.replace(r"^([^\d(]?) ?\((.*)\)$", r"-\1\2", regex=True)
+    if not texts.str.contains("[$€£¥%]").any():
+        return texts
     signs = [sign for sign in "$€£¥%" if texts.str.contains(sign, regex=False).any()]
     return texts.str.replace(f" ?[{signs[0]}] ?", "", regex=True) if len(signs) == 1 else texts
 
 
 def decimal_sign(texts: pd.Series) -> str | None:
     """The decimal sign that these texts show beyond doubt, if any."""
-    texts = _bare(texts)
+    return _shown_sign(_bare(texts))
+
+
+def _shown_sign(texts: pd.Series) -> str | None:
     points, commas = (int(_matching(texts, _pattern(sign)).sum()) for sign in ".,")
     return "." if points > commas else "," if commas > points else None
 
@@ -70,7 +75,8 @@ def numbers(
     texts: pd.Series, decimal: str | None, usual_sign: Callable[[], str | None]
 ) -> pd.Series:
     """Each text's number, or NaN. ``usual_sign`` is asked only about such as 1.234 and 1,234."""
-    bare, sign = _bare(texts), decimal or decimal_sign(texts)
+    bare = _bare(texts)
+    sign = decimal or _shown_sign(bare)
     if sign is None:
         doubtful = _matching(bare, _pattern(".")) & _matching(bare, r".*[.,].*")
         sign = usual_sign() if doubtful.any() else "."
@@ -134,6 +140,8 @@ def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | Non
 def dates(texts: pd.Series, dayfirst: bool | None, last_year: int = LAST_YEAR) -> pd.Series:
     """Each text's date and time on the local clock, or NaT."""
     found = pd.Series(pd.NaT, texts.index, "datetime64[us]")
+    if not texts.str.contains(r"\d[-/. ]+\w+[-/., ]+\d|\d,? \d{4}").any():
+        return found
     for pattern in _DATES:
         these = texts[_matching(texts, pattern + _TIME)]
         if these.empty:

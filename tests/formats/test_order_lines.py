@@ -69,6 +69,12 @@ def test_lines_that_only_might_be_orders():
     assert "items='what'" in told(read(PAIRS.set_axis(["who", "what"], axis=1).to_csv(index=False)))
 
 
+@pytest.mark.parametrize("headers", [("order", "description"), ("basket", "tags")])
+def test_headers_with_other_meanings(headers):
+    table = LINES.rename(columns=dict(zip(LINES, headers, strict=False)))
+    assert fca.Context.from_dataframe(table).shape[0] == len(table)
+
+
 def test_lines_without_an_order_or_an_item():
     with pytest.warns(fca.ReadingWarning, match="1 row without 'order'"):
         ctx = read("order,item\n007,a\n007,b\n,c\n8,\n")

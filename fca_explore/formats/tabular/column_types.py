@@ -30,6 +30,7 @@ _BIRTH_HEADER = re.compile(r"(?i)birth|born|dob|geb")
 _FUTURE_HEADER = re.compile(r"(?i)expir|due|matur|until|end|valid|deadline")
 _COUNTRY_HEADER = re.compile(r"(?i)country|nation|iso|land|region|continent")
 _VERSION_HEADER = re.compile(r"(?i)version|release")
+_CODE = r"[A-Za-z]+[-_/]?\d[\w-]*|\d{3,}[-_/]?[A-Za-z][\w-]*"
 _SERIALS = (10_000, 55_000)  # the years 1927 to 2050
 
 
@@ -79,7 +80,9 @@ class ColumnTypes:
             for header in self.options.missing:
                 self.source.check_column(header, self.source.decided["columns"], "missing")
         n_rows = max((len(column.cells) for column in islice(columns.values(), 1)), default=0)
+        records, before = self.source.records, len(self.source.records)
         typed = each(lambda header: self.typed(header, columns[header]), columns, n_rows)
+        records[before:] = sorted(records[before:])  # whichever thread came first
         return {h: self._without_gap_words(h, c) for h, c in zip(columns, typed, strict=True)}
 
     def _choice(self, header: str) -> object:
@@ -296,7 +299,7 @@ class ColumnTypes:
             or header == self.options.weights
         ):
             return False
-        codes = strays[strays.str.fullmatch(r"[A-Za-z]+[-_/]?\d[\w-]*|\d{3,}[-_/]?[A-Za-z][\w-]*")]
+        codes = strays[strays.str.fullmatch(_CODE)] if len(strays) else strays
         if not (len(codes) and (found.dropna() % 1 == 0).all()):
             codes = _versions(header, texts[~absent]) if self.options.decimal is None else codes[:0]
         if len(codes):
@@ -321,7 +324,12 @@ def _are_few_and_whole(numbers: pd.Series) -> bool:
 
 def _versions(header: str, texts: pd.Series) -> pd.Series:
     """Those such as 3.10, where they are not 3.1."""
-    if len(texts) > _COMPARED or not texts.str.fullmatch(r"\d+(\.(0|[1-9]\d?))?").all():
+    has_tens = any(text.endswith("0") and text[-3:-2] == "." for text in texts[:_COMPARED].tolist())
+    if (
+        not has_tens
+        or len(texts) > _COMPARED
+        or not texts.str.fullmatch(r"\d+(\.(0|[1-9]\d?))?").all()
+    ):
         return texts[:0]
     tens = texts[texts.str.fullmatch(r"\d+\.[1-9]0")]
     if _VERSION_HEADER.search(header):

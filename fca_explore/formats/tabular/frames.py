@@ -96,7 +96,9 @@ def read(source: Source, data: object) -> Parts | Table:
     index = (
         {name: Column(frame.index.to_series())} if isinstance(name := frame.index.name, str) else {}
     )
-    table = order_lines.gathered(source, index | columns, options.kind)
+    is_told = options.items is not None or options.kind is not None
+    may_be_lines = is_told or not Table(frame, columns).is_boolean
+    table = order_lines.gathered(source, index | columns, options.kind) if may_be_lines else None
     if table is None:
         naming = options.objects
         if naming is None and not tables.has_names(frame.index):

@@ -72,10 +72,11 @@ def find(source: Source, columns: Mapping[str, Column], kind: str | None) -> tup
     if not _are_lines(columns[owner], columns[item]):
         are_pairs = vocabulary.names_orders(owner) and vocabulary.plainly_names_items(item)
         return (owner, item) if are_pairs and len(headers) == 2 and options.scales is None else None
+    are_plain = vocabulary.say_order_lines(owner, item)
     owns = vocabulary.names_owners(owner) and len(headers) <= 3
-    if options.scales is None and (vocabulary.names_orders(owner) or owns or len(headers) == 2):
+    if options.scales is None and (are_plain or owns or len(headers) == 2):
         return owner, item
-    if isinstance(options.scales, Mapping) and vocabulary.names_orders(owner):
+    if are_plain and isinstance(options.scales, Mapping):
         return (owner, item) if item not in options.scales else None
     _offer(source, owner, item)
     return None

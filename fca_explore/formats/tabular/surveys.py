@@ -124,6 +124,8 @@ def regrouped(source: Source, columns: Mapping[str, Column]) -> dict[str, dict[s
 
 
 def with_questions(source: Source, table: Table) -> Table:
+    if table.is_boolean and not vocabulary.allows_several("\n".join(table.columns)):
+        return table
     old, headers = table.columns, regrouped(source, table.columns).items()
     return table.with_columns(
         {h: answers(h, parts, old) if parts else old[h] for h, parts in headers}

@@ -30,6 +30,11 @@ class Table(NamedTuple):
     def of(cls, columns: dict[str, Column], index: pd.Index) -> Table:
         return cls(_frame(columns, index), columns)
 
+    @property
+    def is_boolean(self) -> bool:
+        """Such a table may have thousands of columns, which need no look one by one."""
+        return all(dtype.kind == "b" for dtype in set(self.frame.dtypes))
+
     def with_columns(self, columns: dict[str, Column]) -> Table:
         if columns == self.columns:
             return self

@@ -54,6 +54,14 @@ def plainly_names_items(header: str) -> bool:
     return bool(item_rank(header)) and not _ITEMS[1].fullmatch(_words(header))
 
 
+def say_order_lines(owner: str, item: str) -> bool:
+    """Whether two headers do so even among others. An animal has an order and a description too."""
+    owner, item = _words(owner), _words(item)
+    if re.search("tag|property|attribut|merkmal", item):
+        return owner.startswith("obje")
+    return names_orders(owner) and (owner != "order" or plainly_names_items(item))
+
+
 def names_weights(header: str) -> bool:
     return bool(_WEIGHT.fullmatch(_words(header)))
 

@@ -12,6 +12,8 @@ from fca_explore.formats.tabular.table import Table
 
 
 def _offer(source: Source, table: Table) -> None:
+    if table.is_boolean:
+        return
     for header, column in table.columns.items():
         cells = column.cells
         is_likely = cells.dtype.kind in "iuf" and vocabulary.names_weights(header)
