@@ -1,0 +1,100 @@
+// Brings each figure to life: its slider, its clicks and its keys.
+
+const STEP_OF_KEY = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const FINGER = 24; // how far from a node a tap still counts, in pixels
+
+function animateFigure(figure) {
+  const [still, stage, aside, slider, output] = [".still", ".stage", "aside", "input", "output"].map((name) => figure.querySelector(name));
+  const details = new Map([...figure.querySelectorAll("template[data-about]")].map((one) => [one.dataset.about, one.content]));
+  const stops = [...figure.querySelectorAll("template[data-stop]")];
+  const texts = figure.querySelector(".texts")?.content.children;
+  const opening = still.firstElementChild;
+  const viewer = attachViewer(stage);
+  let [picture, gliding, chosen, pressed] = [null, null, null, null];
+  opening.remove();
+  stage.style.setProperty("--height", `${opening.getAttribute("height")}px`);
+
+  function copy() {
+    const svg = document.importNode(stops[slider?.value]?.content.firstElementChild ?? opening, true);
+    for (const empty of svg.querySelectorAll("[data-text]")) empty.textContent = texts[empty.dataset.text].textContent;
+    return svg;
+  }
+
+  function choose(key) {
+    const node = details.has(key) && picture.nodes.get(key);
+    chosen = node ? key : null;
+    for (const [other, { element }] of picture.nodes) element.classList.toggle("fca-chosen", other === chosen);
+    aside.hidden = !node;
+    aside.lastElementChild.replaceChildren(node ? details.get(key).cloneNode(true) : "");
+    // After the intent and the support, a node's tooltip has the target's figures.
+    const measures = aside.querySelector(".measures");
+    if (measures) measures.textContent = /\nSupport: .*\n(.*)$/s.exec(node.element.querySelector("title").textContent)?.[1] ?? "";
+  }
+
+  function show() {
+    const before = picture;
+    gliding?.stop();
+    stage.replaceChildren(copy());
+    picture = readPicture(stage.firstElementChild);
+    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const animated = before && !calm && Math.max(before.nodes.size, picture.nodes.size) <= MOST_ANIMATED;
+    gliding = animated ? glide(before, picture, {}) : null;
+    viewer.fit(animated ? GLIDE_MS : 0);
+    stage.classList.remove("zoomed");
+    choose(chosen);
+    if (!slider) return;
+    output.textContent = stops[slider.value].dataset.stop;
+    slider.setAttribute("aria-valuetext", output.textContent);
+  }
+
+  function zoom(sign) {
+    if (sign === "0") viewer.fit();
+    else viewer.zoom(sign === "+" ? 1.3 : 1 / 1.3);
+    stage.classList.toggle("zoomed", sign !== "0");
+  }
+
+  function nodeNear({ clientX, clientY }) {
+    const distances = [...picture.nodes].map(([key, { element }]) => {
+      const { x, y, width, height } = element.getBoundingClientRect();
+      return [Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY), key];
+    });
+    return distances.filter(([distance]) => distance <= FINGER).sort(([a], [b]) => a - b)[0]?.[1];
+  }
+
+  // Row by row, as one reads.
+  function step(by) {
+    const nodes = [...picture.nodes].filter(([key]) => details.has(key));
+    const keys = nodes.sort(([, a], [, b]) => a.y - b.y || a.x - b.x).map(([key]) => key);
+    choose(keys[Math.max(keys.indexOf(chosen) + by, 0)] ?? chosen);
+  }
+
+  stage.addEventListener("pointerdown", (event) => {
+    pressed = event;
+  });
+  stage.addEventListener("click", (event) => {
+    if (pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) >= 4) return;
+    choose(event.target.closest(".fca-concept, .fca-label")?.dataset.key ?? nodeNear(event));
+  });
+  stage.addEventListener("keydown", (event) => {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (STEP_OF_KEY[event.key]) step(STEP_OF_KEY[event.key]);
+    else if (["+", "-", "0"].includes(event.key)) zoom(event.key);
+    else return;
+    event.preventDefault();
+  });
+  function close() {
+    choose(null);
+    stage.focus({ preventScroll: true });
+  }
+  figure.addEventListener("keydown", (event) => event.key === "Escape" && close());
+  aside.querySelector(".close").addEventListener("click", close);
+  for (const button of figure.querySelectorAll(".zoom button")) button.addEventListener("click", () => zoom(button.value));
+  slider?.addEventListener("input", show);
+  // Paper gets the whole picture, however the screen's is zoomed.
+  addEventListener("beforeprint", () => still.replaceChildren(copy()));
+  addEventListener("afterprint", () => still.replaceChildren());
+  show();
+}
+
+for (const figure of document.querySelectorAll("figure")) animateFigure(figure);
+addEventListener("beforeprint", () => document.querySelector("details")?.setAttribute("open", ""));

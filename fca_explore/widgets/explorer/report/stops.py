@@ -1,0 +1,105 @@
+"""The pictures behind the support slider: the explorer's own, and as many others as fit."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from fca_explore.core.errors import LimitError
+from fca_explore.widgets.explorer.settings import FINDINGS, ICEBERGS, Settings
+from fca_explore.widgets.explorer.state import ExplorerState
+from fca_explore.widgets.explorer.stops import STEPS
+from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS, Picture
+
+MOST_CONCEPTS = 150  # beyond this, a diagram has no figures
+MOST_BYTES = 900_000
+_GROWTHS = (1.0, 1.05, 1.1, 1.15, 1.2, 1.3, 1.5, 2.0)
+_RECURRING = re.compile(r"<(title|style)>(.*?)</\1>", re.DOTALL)
+
+
+class Stop(NamedTuple):
+    minsupp: float
+    picture: Picture
+    svg: str
+    """With a number in place of each tooltip and stylesheet, since those recur at most stops."""
+
+
+class Stops(NamedTuple):
+    every: list[Stop]
+    """By rising support."""
+    own: Stop
+    """The one that the explorer is on."""
+    texts: list[str]
+    """What the numbers stand for, as HTML."""
+
+
+def _iceberg_settings(state: ExplorerState) -> Settings:
+    """The explorer's settings or, while it shows findings, those that its line view would have."""
+    if state.settings.view != FINDINGS:
+        return state.settings
+    settings = replace(state.settings, view="line")
+    minsupp = settings.asked.get(ICEBERGS)
+    if minsupp is None:
+        minsupp = VIEWS["line"].threshold(settings, state.lattices)
+    return replace(settings, minsupp=minsupp)
+
+
+def _thinned(sizes: dict[float, int], start: int, growth: float) -> Iterator[float]:
+    """Of thresholds in a row, those whose icebergs differ from the last by more than a factor."""
+    last = start
+    for step, size in sizes.items():
+        if max(size, last) > growth * min(size, last):
+            last = size
+            yield step
+
+
+def _thresholds(state: ExplorerState, settings: Settings, own: Stop) -> list[list[float]]:
+    """Those above the explorer's and those below, each leading away from it."""
+    picture = own.picture
+    drawn = picture.diagram.lattice
+    # The Classes view draws the lattice of before the last restriction.
+    restriction = (picture.method == "draw_classes" and picture.via) or settings.restriction
+    lowest = state.lattices.top(restriction, min(max(MOST_CONCEPTS, len(drawn)), DRAWN_WHOLE))
+    floor = max(lowest.minsupp, state.lattices.floor(settings.restriction))
+    # Of the steps that give the same iceberg, the highest stands for it.
+    steps = {len(lowest.iceberg(step)): step for step in STEPS if step >= floor}
+    above = {step: size for size, step in steps.items() if size < len(drawn)}
+    below = {step: size for size, step in reversed(steps.items()) if size > len(drawn)}
+    # A legend and a key weigh as much as a few nodes.
+    room = MOST_BYTES * (len(picture.diagram.keys) + 4) / len(own.svg)
+    for growth in _GROWTHS:
+        chosen = [list(_thinned(side, len(drawn), growth)) for side in (above, below)]
+        if sum((above | below)[step] + 4 for side in chosen for step in side) <= room:
+            break
+    return chosen
+
+
+def stops(state: ExplorerState, objects: bool) -> Stops:
+    settings, texts = _iceberg_settings(state), dict[str, int]()
+    if not objects:
+        settings = replace(settings, style=settings.style | {"objects": False})
+
+    def numbered(found: re.Match[str]) -> str:
+        return f'<{found[1]} data-text="{texts.setdefault(found[2], len(texts))}"/>'
+
+    def draw(minsupp: float, previous: Picture) -> Stop:
+        before = None if previous.findings is not None else previous.diagram
+        picture = VIEWS[settings.view].draw(
+            replace(settings, minsupp=minsupp), state.lattices, before
+        )
+        svg = _RECURRING.sub(numbered, picture.diagram.to_svg())
+        return Stop(picture.drawn.minsupp if picture.cut else minsupp, picture, svg)
+
+    own = draw(settings.minsupp, state.picture)
+    found, size = [own], len(own.svg)
+    for side in _thresholds(state, settings, own):
+        last = own
+        for minsupp in side:
+            try:
+                last = draw(minsupp, last.picture)
+            except LimitError:  # a nested diagram has more cells than concepts
+                break
+            if (size := size + len(last.svg)) > MOST_BYTES + len(own.svg):
+                break
+            found.append(last)
+    return Stops(sorted(found, key=lambda stop: stop.minsupp), own, list(texts))
