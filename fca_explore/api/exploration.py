@@ -169,6 +169,11 @@ class Exploration:
         """The file that is saved after every answer, if there is one."""
         return self._file.path if self._file else None
 
+    @property
+    def saved(self) -> bool:
+        """Whether the file at ``path`` now holds exactly these answers."""
+        return self._file is not None and self._file.is_current
+
     def save(self, path: str | os.PathLike[str], *, autosave: bool = False) -> None:
         """Write all answers to a JSON file; with ``autosave``, after every later answer too."""
         exploration_file.write(exploration_file.encode(self._dialogue), path)

@@ -6,6 +6,7 @@ from math import isqrt
 
 import pandas as pd
 
+from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.exploration import Exploration
 from fca_explore.api.rules import Rules
@@ -54,6 +55,8 @@ def closure(answer: object) -> str:
 @marks("1.3")
 def concept_of_three(answer: object) -> str:
     beings = load("living_beings")
+    if isinstance(answer, Concept):
+        answer = answer.extent, answer.intent
     rows, columns = marking.pair(answer, "(extent, intent)")
     extent, intent = marking.objects(rows, beings), marking.attributes(columns, beings)
     need_crosses(beings, extent, intent)
@@ -141,13 +144,15 @@ def adults_and_seniors(answer: object) -> str:
     except ValueError as problem:
         raise MistakeError(f"That does not work as a scale. {problem}") from None
     crosses = context.to_dataframe().to_numpy().T
+    overlap = (crosses.sum(axis=0) > 1).any() or len(crosses) < 2
     for age in (18, 60):
+        hint = f"One of its steps must be {age}, and hold from there upward."
         wanted = (ages["Age"] >= age).to_numpy()
         need(
             (crosses == wanted).all(axis=1).any(),
             f"No attribute holds exactly the passengers of {age} or more. Your scale gives "
             f"{braces(context.attributes, 6)}. "
-            "Someone of 70 belongs to both groups, so they must overlap.",
+            + (hint if overlap else "Someone of 70 belongs to both groups, so they must overlap."),
         )
     need(len(crosses) == 2, f"Both groups are there, but among {len(crosses)} attributes, not 2.")
     return "The lattice is a chain, and it knows that every senior is an adult."

@@ -141,15 +141,25 @@ class Autosave:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).expanduser().resolve()
         self.content = self._read()
+        self._behind = False
 
     def _read(self) -> bytes | None:
         return self.path.read_bytes() if self.path.exists() else None
 
+    @property
+    def is_current(self) -> bool:
+        """Whether the last write succeeded, and nothing else has changed the file since."""
+        try:
+            return not self._behind and self._read() == self.content
+        except OSError:
+            return False
+
     def write(self, content: bytes) -> None:
+        self._behind = True
         if self._read() not in (None, self.content):
             raise FileExistsError(
                 f"{self.path.name} was changed by another exploration or program, and is left as "
                 "it is. The answers given here are not saved: save them under another name."
             )
         write(content, self.path)
-        self.content = content
+        self.content, self._behind = content, False

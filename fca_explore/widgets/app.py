@@ -19,10 +19,25 @@ from fca_explore.widgets.panel import Canvas, Handler, Panel, asset
 type Report = Callable[[str], None]
 
 
-class _Notice(Panel):
-    """Each app has one, so it also brings the stylesheet."""
+# Without its kernel JupyterLab shows "model not found" in the widget's place.
+_STILL = (
+    "<style>.jp-OutputArea-child:has(> .jupyter-widgets.jp-OutputArea-output)"
+    ":has(+ * .fca-still):not(:has(.fca-app)) {{ display: none }}</style>"
+    '<img class="fca-still" alt="line diagram" src="{source}">'
+    "<p><small>A still picture. To use the widget, run this cell again.</small></p>"
+)
 
-    _css = asset("widgets.css")
+
+def panel_script(name: str) -> str:
+    """A front end that builds on a panel's, which it knows as ``panel``."""
+    return str(Panel._esm).replace("export default", "const panel =") + asset(name)
+
+
+class _Notice(Panel):
+    """Each app has one, so it also brings the stylesheet and speaks for the app in the browser."""
+
+    _esm = panel_script("notice.js")
+    _css = asset("widgets.css") + asset("app.css")
 
 
 def box(*children: widgets.Widget, classes: str) -> widgets.Box:
@@ -44,9 +59,20 @@ class App(widgets.VBox):
 
     def __init__(self) -> None:
         super().__init__(_dom_classes=["fca-app"])
-        self.notice = _Notice(_dom_classes=["fca-notice"])
+        self.notice = _Notice({"appeared": self._appear}, _dom_classes=["fca-notice"])
         self._still_handle: DisplayHandle | None = None
         self._quiet = False
+        self._n_views = 0
+
+    def appeared(self) -> None:
+        """A browser shows the widget for the first time."""
+
+    def _appear(self) -> None:
+        self._n_views += 1
+        if self._n_views == 1:
+            self.appeared()
+        else:
+            self.refresh_still()
 
     def redraw(self) -> None:
         """Bring the screen in line with the state. It follows every guarded handler."""
@@ -115,13 +141,15 @@ class App(widgets.VBox):
         svg = self._canvas.diagram.to_svg()
         # An untrusted notebook shows an image with a data URI, but no SVG output.
         source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
-        image = f'<img class="fca-still" alt="line diagram" src="{source}">'
-        return {"text/html": image, "text/plain": "<line diagram>"}
+        return {"text/html": _STILL.format(source=source), "text/plain": "<line diagram>"}
 
     def refresh_still(self) -> None:
         """Make the saved notebook show what the widget shows now."""
         if self._still_handle:
-            self._still_handle.update(self._still_bundle(), raw=True)
+            bundle = self._still_bundle()
+            self._still_handle.update(bundle, raw=True)
+            if self._n_views > 1:  # the page may have been reloaded
+                self.notice.send({"app": self.model_id, "still": bundle})
 
     def _ipython_display_(self) -> None:
         display(self._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
@@ -148,7 +176,10 @@ class UndoableApp[State: Undoable](App):
 
 
 class FileBar:
-    """Saving replaces a file that it did not write itself only on a second press."""
+    """Saving replaces only on a second press a file that holds anything but what we wrote.
+
+    ``is_current`` tells of a file that is kept up to date by other means.
+    """
 
     def __init__(
         self,
@@ -157,9 +188,10 @@ class FileBar:
         hint: str,
         save: Callable[[Path], object],
         open: Callable[[Path], object],
+        is_current: Callable[[Path], bool] = lambda _: False,
     ) -> None:
-        self._save = save
-        self._ours: set[Path] = set()
+        self._save, self._is_current = save, is_current
+        self._written: dict[Path, bytes] = {}
         self._warned: Path | None = None
         self.name = widgets.Text(name, placeholder="file name", tooltip=hint)
         self.name.add_class("fca-file").layout.width = "170px"
@@ -175,10 +207,11 @@ class FileBar:
     def save(self) -> None:
         path = self._path()
         warned, self._warned = self._warned, None
-        if path.exists() and path not in self._ours and path != warned:
+        foreign = path.exists() and path.read_bytes() != self._written.get(path)
+        if foreign and path != warned and not self._is_current(path):
             self._warned = path
             raise ValueError(
                 f"{path.name} exists. Press Save again to replace it, or type another name."
             )
         self._save(path)
-        self._ours.add(path)
+        self._written[path] = path.read_bytes()

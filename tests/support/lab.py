@@ -52,6 +52,7 @@ def jupyterlab(browser, folder, command=(sys.executable, "-m", "jupyterlab")):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(values))
     places = {f"JUPYTER_{name}_DIR": str(private) for name in ("CONFIG", "DATA", "RUNTIME")}
+    places["FCA_EXPLORE_DRAFTS"] = str(private / "drafts")
     options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--expose-app-in-browser"]
     offline = "--LabApp.extension_manager=readonly"
     with (

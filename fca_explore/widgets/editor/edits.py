@@ -41,6 +41,11 @@ def crosses(context: Context) -> ndarray:
     return context.to_dataframe().to_numpy(np.bool_, copy=True)
 
 
+def rows(context: Context) -> list[str]:
+    """Each object's crosses, as a text of 0 and 1."""
+    return [(row.view("u1") + ord("0")).tobytes().decode() for row in crosses(context)]
+
+
 def _with(context: Context, marks: ndarray, axis: int, new: Sequence[str]) -> Context:
     sides = (context.objects, new) if axis else (new, context.attributes)
     return Context(marks, *sides)
@@ -88,11 +93,11 @@ def removed(context: Context, axis: int, gone: Sequence[str]) -> Context:
 def pasted_cells(text: str) -> list[list[str]]:
     """Rows of equal length, from text with tabs between the cells."""
     try:
-        rows = [[*map(tidy, row)] for row in csv.reader(io.StringIO(text, None), "excel-tab")]
+        lines = [[*map(tidy, row)] for row in csv.reader(io.StringIO(text, None), "excel-tab")]
     except csv.Error as error:
         raise ValueError(f"The pasted text is not a table: {error}.") from None
-    width = max([1, *map(len, rows)])
-    return [row + [""] * (width - len(row)) for row in rows]
+    width = max([1, *map(len, lines)])
+    return [row + [""] * (width - len(row)) for row in lines]
 
 
 def as_crosses(cells: list[list[str]]) -> ndarray | None:
@@ -102,31 +107,65 @@ def as_crosses(cells: list[list[str]]) -> ndarray | None:
     return np.array([[MARKS.get(cell.casefold(), False) for cell in row] for row in cells])
 
 
-def pasted(context: Context, text: str, row: int, column: int) -> Context:
-    """Marks go where the cursor is, and so does a line of names; a table replaces the context.
+def _mostly_words(cells: Sequence[str]) -> bool:
+    return 2 * sum(not are_marks([cell]) for cell in cells) > len(cells)
 
-    The row of attribute names is row -1, and the column of object names is column -1.
+
+def _may_be_names(cells: Sequence[str]) -> bool:
+    """Names such as 1 and 2, or x and y, look like marks one by one."""
+    different = all(cells) and len(set(cells)) == len(cells)
+    return _mostly_words(cells) or (different and not are_marks(cells))
+
+
+def _with_block(context: Context, block: ndarray, top: int, left: int) -> Context:
+    bottom, right = top + block.shape[0], left + block.shape[1]
+    context = grown(context, bottom, right)
+    marks = crosses(context)
+    marks[top:bottom, left:right] = block
+    return Context(marks, context.objects, context.attributes)
+
+
+def _misfit(cells: list[list[str]], named: bool) -> ValueError:
+    """The error for the first cell that is no mark, if there is one."""
+    for i, row in enumerate(cells, 1):
+        for j, cell in enumerate(row, 1):
+            if not are_marks([cell]) and not (named and j == 1):
+                return ValueError(
+                    f"Nothing was pasted: {cell!r:.40} in row {i}, column {j} is no mark, such as "
+                    "x, 1 or 0. A whole table needs names in its first row and column."
+                )
+    return ValueError("Nothing was pasted: the marks are of several kinds. Use x, or 1 and 0.")
+
+
+def pasted(context: Context, text: str, row: int, column: int) -> Context:
+    """Marks, names, and rows or columns with their names go where the cursor is.
+
+    Only a table with names on both sides replaces the context. The row of attribute names is
+    row -1, and the column of object names is column -1.
     """
     cells = pasted_cells(text)
     if not cells:
         raise ValueError("There is nothing to paste. Copy some cells in a spreadsheet first.")
     top, left = max(row, 0), max(column, 0)
-    block = as_crosses(cells)
-    if block is None and column < 0 <= row and len(cells[0]) == 1:
-        return renamed(context, 0, top, [name for (name,) in cells])
-    if block is None and row < 0 <= column and len(cells) == 1:
-        return renamed(context, 1, left, cells[0])
-    if block is not None:
-        bottom, right = top + len(cells), left + len(cells[0])
-        context = grown(context, bottom, right)
-        marks = crosses(context)
-        marks[top:bottom, left:right] = block
-        return Context(marks, context.objects, context.attributes)
-    if len(cells) < 2 or len(cells[0]) < 2:
+    head, side = cells[0], [line[0] for line in cells]
+    if (block := as_crosses(cells)) is not None:
+        return _with_block(context, block, top, left)
+    if column < 0 <= row and len(head) == 1:
+        return renamed(context, 0, top, side)
+    if row < 0 <= column and len(side) == 1:
+        return renamed(context, 1, left, head)
+    if _may_be_names(head[1:]) and _may_be_names(side[1:]):
+        file = io.BytesIO(text.encode())
+        file.name = "The pasted table"
+        return read_context(file, "csv", kind="table", separator="\t", header=True, objects=True)
+    named_rows = len(head) > 1 and _mostly_words(side)
+    if named_rows and (block := as_crosses([line[1:] for line in cells])) is not None:
+        return _with_block(renamed(context, 0, top, side), block, top, 0)
+    if len(side) > 1 and _mostly_words(head) and (block := as_crosses(cells[1:])) is not None:
+        return _with_block(renamed(context, 1, left, head), block, 0, left)
+    if 1 in (len(head), len(side)) and _mostly_words([cell for line in cells for cell in line]):
         raise ValueError(
             f"{text.strip()!r:.40} is neither marks, such as x or 1, nor a table with names in its "
             "first row and column. To paste names alone, put the cursor on a name first."
         )
-    file = io.BytesIO(text.encode())
-    file.name = "The pasted table"
-    return read_context(file, "csv", kind="table", separator="\t", header=True, objects=True)
+    raise _misfit(cells, named_rows)

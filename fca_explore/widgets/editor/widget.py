@@ -15,21 +15,29 @@ from fca_explore.api.reading import as_context
 from fca_explore.api.rules import Rules
 from fca_explore.widgets.app import FileBar, UndoableApp, box, show_if
 from fca_explore.widgets.editor import edits, panels
+from fca_explore.widgets.editor.draft import EditorDrafts
 from fca_explore.widgets.editor.state import EditorState
 from fca_explore.widgets.markup import note
 from fca_explore.widgets.panel import Canvas, Messenger, asset
 
 _PAGE = 40
 _BLANK = (4, 4)
-_PASTE_HINT = "Paste cells from a spreadsheet here, with names in the first row and column."
-_SAVE_HINT = "The ending sets the format: .cxt, .cex, .csv, .tsv, .json, .xlsx or .tex"
+_PASTE_HINT = (
+    "Paste cells from a spreadsheet here. They go where the table's cursor is; a whole table, with "
+    "names in its first row and column, replaces this one."
+)
+_SAVE_HINT = (
+    ".cxt is the format for other FCA tools. The ending sets the format; there are also .cex, "
+    ".csv, .tsv, .json, .xlsx and .tex."
+)
 
 
 class CrossGrid(Messenger):
     """Changes its cells in place, so that quick clicks and the keyboard's focus are never lost.
 
     Its actions are ``toggle(object, attribute)``, ``pick(axis, name)``, ``rename(axis, old, new)``,
-    ``remove(axis, name)``, ``add(axis)``, ``paste(text, row, column)`` and ``clear()``.
+    ``remove(axis, name)``, ``add(axis)``, ``paste(text, row, column)``, ``clear()``, and
+    ``cursor(row, column)`` when the focus leaves.
     """
 
     _esm = asset("messenger.js") + asset("grid.js")
@@ -44,9 +52,7 @@ class CrossGrid(Messenger):
             chosen[choice.axis] = choice.names
         self.table = {
             "names": [context.objects, context.attributes],
-            "rows": [
-                (row.view("u1") + ord("0")).tobytes().decode() for row in edits.crosses(context)
-            ],
+            "rows": edits.rows(context),
             "chosen": chosen,
             "lit": state.rectangle,
         }
@@ -70,6 +76,9 @@ class ContextEditor(UndoableApp[EditorState]):
         self._state = state = EditorState(context)
         self._most, self._pasting, self._listing = _PAGE, False, listing
         self._saved: tuple[Context, str] | None = None
+        self._start, self._cursor = context, (0, 0)
+        self._drafts: EditorDrafts | None = None
+        self._offer = self.panel("fca-bar fca-offer", restore=self._restore, forget=self._forget)
         self._grid = CrossGrid(
             self.handlers(
                 add=self._add,
@@ -80,6 +89,7 @@ class ContextEditor(UndoableApp[EditorState]):
                 paste=self._paste,
                 clear=lambda: self._choose(None),
             )
+            | {"cursor": self._note_cursor}
         )
         self._canvas = Canvas(
             self.handlers(choose=self._choose, move=state.move) | {"settled": self.refresh_still}
@@ -104,6 +114,7 @@ class ContextEditor(UndoableApp[EditorState]):
         self.watch(self._pasted, self._paste_box)
         self.children = [
             box(self._tools, self._files.widget, self._saved_note, self._status, classes="fca-bar"),
+            self._offer,
             self._pasted,
             box(self._grid, self._canvas, self._rules, classes="fca-body"),
             self._derivation,
@@ -144,6 +155,24 @@ class ContextEditor(UndoableApp[EditorState]):
             self._show()
         return self._state.context
 
+    def appeared(self) -> None:
+        self._drafts = EditorDrafts(self._start)
+        self._show_drafts()
+
+    def _restore(self, place: str) -> None:
+        if self._drafts and self._offer.html:
+            self._state.change(self._drafts.offered(int(place)))
+
+    def _forget(self) -> None:
+        if self._drafts:
+            self._drafts.forget()
+
+    def _show_drafts(self) -> None:
+        if self._drafts:
+            self._drafts.keep(self._state.context)
+            self._offer.html = self._drafts.bar(self._state.context)
+        show_if(self._offer, self._offer.html)
+
     def _save(self, path: Path) -> None:
         self._state.context.write(path)
         self._saved = self._state.context, path.name
@@ -174,12 +203,15 @@ class ContextEditor(UndoableApp[EditorState]):
         if self._pasting:
             self._pasted.focus()
 
-    def _paste(self, text: str, row: int = -1, column: int = -1) -> None:
+    def _note_cursor(self, row: int, column: int) -> None:
+        self._cursor = row, column
+
+    def _paste(self, text: str, row: int, column: int) -> None:
         self._state.change(edits.pasted(self._state.context, text, row, column))
 
     def _paste_box(self, text: str) -> None:
         if text:
-            self._paste(text)
+            self._paste(text, *self._cursor)
             self._pasting = False
             with self.quietly():
                 self._pasted.value = ""
@@ -207,7 +239,9 @@ class ContextEditor(UndoableApp[EditorState]):
         self._derivation.html = panels.derivation(state)
         self._tools.html = panels.tools(state, self._pasting)
         saved = self._saved and self._saved[0] == state.context and self._saved[1]
-        self._saved_note.html = note(f"Saved as {saved}.") if saved else ""
+        purpose = ", the format for other FCA tools" if str(saved).endswith(".cxt") else ""
+        self._saved_note.html = note(f"Saved as {saved}{purpose}.") if saved else ""
+        self._show_drafts()
         show_if(self._pasted, self._pasting)
         show_if(self._rules, self._listing)
         with self._canvas.hold_sync():

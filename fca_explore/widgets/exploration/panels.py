@@ -8,17 +8,22 @@ from fca_explore.api.context import Context
 from fca_explore.api.exploration import Exploration
 from fca_explore.core.markup import html, join
 from fca_explore.core.wording import plural
-from fca_explore.widgets.markup import button, chips, implication, listing, note, tag
+from fca_explore.widgets.markup import button, chips, error, implication, listing, note, tag
 
 _LAST_EXAMPLES = 200
 
 
 def tools(exploration: Exploration) -> Markup:
-    path = exploration.path
+    if exploration.path is None:
+        saving = note("Answers are not saved yet.")
+    elif exploration.saved:
+        saving = note(f"Each answer is saved to {exploration.path.name}.")
+    else:
+        saving = error(f"Not saved: {exploration.path.name} does not hold these answers.")
     return join(
         button("Undo", "undo", disabled=not exploration.answers),
         button("Redo", "redo", disabled=not exploration.undone),
-        note(f"Each answer is saved to {path.name}." if path else "Answers are not saved yet."),
+        saving,
     )
 
 

@@ -52,7 +52,8 @@ class ExplorationWidget(App):
         self._known = self.panel("fca-known", tab=self._show_tab)
         self._canvas = Canvas(self.handlers(move=self._move) | {"settled": self.refresh_still})
         name = str(exploration.path or "exploration.json")
-        self._files = FileBar(self, _short(name), _SAVE_HINT, self._save, self._open)
+        self._files = FileBar(self, _short(name), _SAVE_HINT, self._save, self._open, self._is_current)
+        self._warned: tuple[Path, object] | None = None
         self.children = [
             box(self._tools, self._files.widget, classes="fca-bar"),
             box(
@@ -102,11 +103,17 @@ class ExplorationWidget(App):
     def _save(self, path: Path) -> None:
         self.exploration.save(path, autosave=True)
 
+    def _is_current(self, path: Path) -> bool:
+        return path == self.exploration.path and self.exploration.saved
+
     def _open(self, path: Path) -> None:
         loaded, own = Exploration.load(path), self.exploration
-        if own.answers and own.path is None:
+        warned, self._warned = self._warned, None
+        if own.answers and not own.saved and warned != (path, own.answers):
+            self._warned = path, own.answers
             raise ValueError(
-                "The answers given here would be lost. Save them, or undo them, first."
+                "The answers given here would be lost. Save them under another name, or press "
+                "Open again to give them up."
             )
         self._follow(loaded)
 

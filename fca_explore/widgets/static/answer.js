@@ -45,7 +45,7 @@ function render({ model, el }) {
     act(model, "refute", number(), name.value, [...ticks.querySelectorAll(":checked")].map((box) => box.value));
   });
   find(".fca-no").addEventListener("click", (event) => event.detail > 1 && event.preventDefault());
-  // JupyterLab takes Enter for itself, so the browser would neither press nor submit.
+  // A key that is held down answers once, and Enter on a tick box submits.
   el.addEventListener("keydown", (event) => {
     const { key, target } = event;
     const pressed = key === "Enter" ? target.matches("button, input") : key === " " && target.matches("button, [type=checkbox]");

@@ -1,7 +1,7 @@
 // The front end of editor.grid.Grid. Row -1 holds the attributes' names, column -1 the objects'.
 
 const HELP =
-  "Cross table. Arrow keys move. Space sets a cross or chooses a name. On a name, F2 renames and " +
+  "Cross table. Arrow keys move. Space sets a cross or chooses a name. On a name, typing or F2 renames and " +
   "Delete removes. Ctrl+V pastes, Ctrl+C copies the table, Ctrl+Z undoes.";
 const MOVES = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 Object.assign(MOVES, { Home: [0, -Infinity], End: [0, Infinity], PageUp: [-10, 0], PageDown: [10, 0] });
@@ -48,28 +48,41 @@ function render({ model, el }) {
     const focused = hasFocus();
     field = null;
     table.replaceChildren();
-    table.classList.toggle("fca-upright", names[1].some((name) => name.length > LONGEST_LEVEL_NAME));
     table.classList.toggle("fca-dense", names.some((side) => side.length > MOST_ROOMY));
-    const label = (row, name, scope) => make("span", make("th", row, { scope, title: name }), { textContent: name });
+    const label = (row, scope) => make("span", make("th", row, { scope }));
     const adder = (row, title) => make("th", row, { textContent: "+", className: "fca-add", title, ariaLabel: title });
     const [head, body] = [table.createTHead().insertRow(), table.createTBody()];
     make("th", head);
-    for (const name of names[1]) label(head, name, "col");
+    for (const _ of names[1]) label(head, "col");
     adder(head, "Add an attribute");
-    for (const object of names[0]) {
+    for (const _ of names[0]) {
       const row = make("tr", body);
-      label(row, object, "row");
-      for (const attribute of names[1]) make("td", row, { title: `${object}: ${attribute}` });
+      label(row, "row");
+      for (const _ of names[1]) make("td", row);
     }
     adder(make("tr", body), "Add an object");
     moveTo(cursor, focused);
   }
 
+  // The cells stay, and with them a double click under way and an open text box.
+  function writeNames() {
+    table.classList.toggle("fca-upright", names[1].some((name) => name.length > LONGEST_LEVEL_NAME));
+    const write = (cell, name) => (cell.title = cell.firstChild.textContent = name);
+    for (const [j, name] of names[1].entries()) write(cellAt([-1, j]), name);
+    for (const [i, name] of names[0].entries()) {
+      const [heading, ...cells] = table.rows[i + 1].cells;
+      write(heading, name);
+      for (const [j, cell] of cells.entries()) cell.title = `${name}: ${names[1][j]}`;
+    }
+  }
+
   function show() {
     const now = model.get("table");
     if (built !== JSON.stringify(now.names)) {
+      const resized = built === null || names.some((side, axis) => side.length !== now.names[axis].length);
       [names, built] = [now.names, JSON.stringify(now.names)];
-      build();
+      if (resized) build();
+      writeNames();
     }
     const flags = (sets) => names.map((side, axis) => side.map(Set.prototype.has, new Set(sets[axis])));
     const [chosen, lit] = [flags(now.chosen), flags(now.lit)];
@@ -106,10 +119,12 @@ function render({ model, el }) {
     }
     input.onblur = () => close(true, false);
     input.onkeydown = (event) => {
-      event.stopPropagation();
-      if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+      if (event.isComposing || !["Enter", "Escape", "Tab"].includes(event.key)) return;
       event.preventDefault();
-      close(event.key === "Enter", true);
+      event.stopPropagation();
+      close(event.key !== "Escape", true);
+      const next = Math.max(0, index + (event.shiftKey ? -1 : 1));
+      if (event.key === "Tab") moveTo(axis ? [-1, next] : [next, -1], true);
     };
     field = input;
     input.focus();
@@ -130,7 +145,7 @@ function render({ model, el }) {
     else act(model, "pick", axis, name);
   }
 
-  // Acting on the way down is quicker, and comes before a pending rename rebuilds the table.
+  // Acting on the way down is quicker, and comes before a pending rename changes the names.
   function point(event) {
     const cell = event.target.closest("td, th");
     if (!cell || event.target === field || event.button) return;
@@ -148,7 +163,10 @@ function render({ model, el }) {
   });
   table.addEventListener("keydown", (event) => {
     const [key, [axis, name]] = [event.key, heading()];
-    if (event.ctrlKey || event.metaKey) return;
+    const command = (event.ctrlKey || event.metaKey) && !event.getModifierState("AltGraph");
+    if (command || field) return;
+    // The box opens with its text selected, so the letter that is on its way replaces it.
+    if (name !== undefined && key !== " " && ([...key].length === 1 || key === "Dead")) return rename(axis, name);
     if (MOVES[key]) moveTo(cursor.map((place, i) => place + MOVES[key][i]), true);
     else if (key === " " || key === "Enter" || (key === "x" && axis === null)) press();
     else if (key === "Escape") act(model, "clear");
@@ -158,6 +176,8 @@ function render({ model, el }) {
     event.preventDefault();
     event.stopPropagation();
   });
+
+  table.addEventListener("focusout", ({ relatedTarget }) => table.contains(relatedTarget) || act(model, "cursor", ...cursor));
 
   // Browsers differ on which element gets these events when the focus is not in a text box.
   function clipboard(event) {

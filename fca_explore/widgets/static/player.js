@@ -66,7 +66,7 @@ function render({ model, el }) {
   Object.assign(keys, { PageUp: keys.ArrowLeft, PageDown: keys.ArrowRight });
   el.addEventListener("click", ({ target }) => keys[target.dataset.key]?.());
   el.addEventListener("keydown", (event) => {
-    const pressed = ["Enter", " "].includes(event.key) && !event.shiftKey ? event.target.dataset.key : event.key;
+    const pressed = ["Enter", " "].includes(event.key) ? event.target.dataset.key : event.key;
     if (event.target === pace || event.ctrlKey || event.metaKey || event.altKey || !keys[pressed]) return;
     keys[pressed]();
     event.preventDefault();
