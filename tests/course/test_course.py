@@ -124,6 +124,7 @@ MISTAKES = [
     ("3.1", 10, "Nearly"),
     ("3.1", 16, "Not every set is an extent"),
     ("3.2", fca.scales.bins([18, 60]), "they must overlap"),
+    ("3.2", fca.scales.ordinal([18, 65]), "One of its steps must be 60"),
     ("3.2", fca.scales.interordinal([18, 60]), "among 4 attributes"),
     ("3.3", 161 / 891, "share of all passengers"),
     ("3.3", 0.742, "for all women"),
@@ -271,3 +272,9 @@ def test_members_of_python_variables(tmp_path):
         "A,class,,,x",
         "B,class,A,,x;y",
     ]
+
+
+def test_a_concept_answers_as_its_pair_does():
+    concepts = fca.datasets.load("living_beings").lattice()
+    right = [concept for concept in concepts if check("1.3", concept).correct]
+    assert [(len(c.extent), "reed" in c.extent) for c in right] == [(3, True)] * 2

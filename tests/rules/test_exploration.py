@@ -238,3 +238,18 @@ def test_the_widget_neither_drops_nor_overwrites_answers_unasked(tmp_path):
     asking.exploration.undo()
     asking._files.buttons.act("open")
     assert asking.exploration.context.objects == ("2", "9")
+
+
+def test_the_widget_says_when_its_file_was_changed_from_outside(tmp_path):
+    path = tmp_path / "numbers.json"
+    asking = fca.ask_expert(halfway(path))
+    assert "Each answer is saved" in asking._tools.html
+    fca.Exploration.load(path).undo()
+    asking._form.act("accept", 2)
+    assert "Not saved" in asking._tools.html
+    asking._files.buttons.act("save")
+    assert "Press Save again" in asking.notice.html
+    asking._files.buttons.act("open")
+    assert len(asking.exploration.answers) == 3
+    asking._files.buttons.act("open")
+    assert (len(asking.exploration.answers), asking.exploration.saved) == (1, True)

@@ -8,8 +8,11 @@ def tab(ex, name):
 
 
 def upload(data_tab, name, content):
-    file = {"name": name, "content": content, "type": "", "size": len(content), "last_modified": 0}
-    data_tab.upload.set_state({"value": [file]})
+    """Send a file as the browser does, here in two pieces."""
+    data_tab.upload.act("begin", "ticket", name, len(content))
+    for piece in content[:3], content[3:]:
+        message = {"action": "piece", "values": ["ticket"]}
+        data_tab.upload._handle_custom_msg(message, [memoryview(piece)])
 
 
 def afresh(ctx, ex):

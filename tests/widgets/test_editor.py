@@ -11,6 +11,7 @@ import naive
 from strategies import contexts, named, random_context, subsets
 
 BIRDS = fca.Context([[1, 1], [1, 0]], ["duck", "hen"], ["bird", "swims"])
+BOTH = {"bird", "swims"}
 
 
 def rows(ctx):
@@ -83,13 +84,19 @@ def test_adding_and_naming_undo_as_one():
         ("x\n\nx\n", (0, 1), {"duck": {"bird", "swims"}, "hen": {"bird"}, "object 3": {"swims"}}),
         ("owl\ncat\n", (1, -1), {"duck": {"bird", "swims"}, "owl": {"bird"}, "cat": set()}),
         ("x\tb\n", (-1, 0), {"duck": {"x", "b"}, "hen": {"x"}}),
+        ("owl\tx\t\neel\t\tx\n", (1, -1), {"duck": BOTH, "owl": {"bird"}, "eel": {"swims"}}),
+        ("owl\t0\t1\n", (2, -1), {"duck": BOTH, "hen": {"bird"}, "owl": {"swims"}}),
+        ("flies\n1\n0\n", (-1, 2), {"duck": {*BOTH, "flies"}, "hen": {"bird"}}),
+        ("\tx\ty\n1\tx\t\n2\t\tx\n", (0, 0), {"1": {"x"}, "2": {"y"}}),
     ],
 )
 def test_pasting(text, cursor, expected):
     assert rows(edits.pasted(BIRDS, text, *cursor)) == expected
 
 
-@pytest.mark.parametrize("text", ["", "some words"])
+@pytest.mark.parametrize(
+    "text", ["", "some words", "x\t\tx\n\txx\t\nx\tx\t\n", "x\tx\nz\tx\nx\t\n", "x\tz\nx\tx\n"]
+)
 def test_pasting_what_is_no_table_changes_nothing(text):
     ed = fca.edit(BIRDS)
     ed._grid.act("paste", text, 0, 0)
@@ -117,6 +124,9 @@ def test_saving_replaces_a_strange_file_only_when_pressed_twice(tmp_path):
     ed.toggle("hen", "swims")
     ed._files.buttons.act("save")
     assert fca.edit(path).context == ed.context
+    path.write_text("notes")
+    ed._files.buttons.act("save")
+    assert path.read_text() == "notes"
 
 
 def test_a_large_lattice_shows_its_top_and_stays_available():

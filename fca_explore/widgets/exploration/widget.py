@@ -52,7 +52,9 @@ class ExplorationWidget(App):
         self._known = self.panel("fca-known", tab=self._show_tab)
         self._canvas = Canvas(self.handlers(move=self._move) | {"settled": self.refresh_still})
         name = str(exploration.path or "exploration.json")
-        self._files = FileBar(self, _short(name), _SAVE_HINT, self._save, self._open, self._is_current)
+        self._files = FileBar(
+            self, _short(name), _SAVE_HINT, self._save, self._open, self._is_current
+        )
         self._warned: tuple[Path, object] | None = None
         self.children = [
             box(self._tools, self._files.widget, classes="fca-bar"),

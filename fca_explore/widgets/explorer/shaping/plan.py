@@ -1,0 +1,126 @@
+"""All that was chosen in the Data tab as one value, which gives both a context and its code."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from fca_explore.api.context import Context
+from fca_explore.scaling import cuts
+from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.kinds import Scale
+from fca_explore.widgets.explorer.settings import Explorable
+from fca_explore.widgets.explorer.shaping import typed
+from fca_explore.widgets.explorer.shaping.origins import COLUMN_OPTIONS, LAYOUT_OPTIONS, Origin
+from fca_explore.widgets.explorer.shaping.typed import Value
+
+ORDINALS = ("ordinal", "reverse ordinal", "interordinal", "biordinal")
+WITH_STEPS = ("bins", *ORDINALS)
+
+
+class ScaleChoice(NamedTuple):
+    """``steps`` are cuts, or words from low to high; without them the scale finds its own."""
+
+    name: str
+    steps: tuple[Value, ...] = ()
+
+    @property
+    def scale(self) -> str | Scale:
+        return Scale(self.name, self.steps) if self.steps else self.name
+
+    @property
+    def code(self) -> str:
+        if not self.steps:
+            return repr(self.name)
+        if self.name == "reverse ordinal":
+            return f"fca.scales.ordinal({list(self.steps)!r}, reverse=True)"
+        return f"fca.scales.{self.name}({list(self.steps)!r})"
+
+
+def steps_of(scale: ColumnScale) -> tuple[Value, ...]:
+    """A scale's cuts, or its order of words."""
+    if scale.by in cuts.AXES:
+        return typed.cut_points(
+            ", ".join(cuts.spell(at, scale.by) for at in scale.levels), scale.by
+        )
+    return scale.levels if scale.is_ordered else ()
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """``scales`` and ``names`` go by the names that the columns have when they are read."""
+
+    origin: Origin
+    options: frozendict[str, object] = frozendict()
+    scales: frozendict[str, ScaleChoice] = frozendict()
+    names: frozendict[str, str] = frozendict()
+
+    def reads_as(self, other: Plan) -> bool:
+        return self.origin is other.origin and self.options == other.options
+
+    def with_option(self, name: str, value: object) -> Plan:
+        """None leaves it to the reader. What named the old columns goes when they do."""
+        options = {k: v for k, v in {**self.options, name: value}.items() if v is not None}
+        if name == "kind" and value != "pairs":
+            options.pop("items", None)
+        if name == "items" and options.get("kind") != "pairs":
+            options.pop("kind", None)
+        if name not in LAYOUT_OPTIONS:
+            return replace(self, options=frozendict(options))
+        kept = {k: v for k, v in options.items() if k not in COLUMN_OPTIONS}
+        return Plan(self.origin, frozendict(kept))
+
+    def with_scale(self, column: str, choice: ScaleChoice | None) -> Plan:
+        scales = {c: s for c, s in {**self.scales, column: choice}.items() if s is not None}
+        return replace(self, scales=frozendict(scales))
+
+    def with_name(self, column: str, name: str) -> Plan:
+        names = {old: new for old, new in {**self.names, column: name}.items() if old != new}
+        return replace(self, names=frozendict(names))
+
+    def missing(self, column: str) -> list[Value]:
+        given = self.options.get("missing", [])
+        codes = given.get(column, []) if isinstance(given, dict) else given
+        assert isinstance(codes, list)
+        return codes
+
+    def missing_everywhere(self, columns: Sequence[str]) -> list[Value]:
+        first, *others = map(self.missing, columns or [""])
+        return [code for code in first if all(code in codes for codes in others)]
+
+    def with_missing(self, codes: dict[str, list[Value]]) -> Plan:
+        """``codes`` has every column. An order of words lets go of those that are now missing."""
+        first, *others = codes.values() or [[]]
+        alike = all(own == first for own in others)
+        given = first if alike else {column: own for column, own in codes.items() if own}
+        plan = self.with_option("missing", given or None)
+        for column, (name, steps) in self.scales.items():
+            gone = set(map(str, codes.get(column, ())))
+            back = [str(code) for code in self.missing(column) if str(code) not in gone]
+            if steps and isinstance(steps[0], str) and not cuts.is_date(steps[0]):
+                order = dict.fromkeys([*(step for step in steps if step not in gone), *back])
+                plan = plan.with_scale(column, ScaleChoice(name, tuple(order)))
+        return plan
+
+    def within(self, columns: Iterable[str]) -> Plan:
+        """Without the choices for columns that are there no more."""
+        known = set(columns)
+        scales = frozendict({c: scale for c, scale in self.scales.items() if c in known})
+        names = frozendict({c: name for c, name in self.names.items() if c in known})
+        return replace(self, scales=scales, names=names)
+
+    def applied(self, read: Explorable) -> Explorable:
+        if not isinstance(read, Context):
+            return read
+        if self.scales:
+            read = read.rescale({column: choice.scale for column, choice in self.scales.items()})
+        return read.rename(self.names) if self.names else read
+
+    @property
+    def code(self) -> str:
+        steps = [self.origin.code(self.options)]
+        if self.scales:
+            entries = ", ".join(f"{column!r}: {s.code}" for column, s in self.scales.items())
+            steps.append(f".rescale({{{entries}}})")
+        if self.names:
+            steps.append(f".rename({dict(self.names)!r})")
+        return "\n    ".join(steps)
