@@ -9,10 +9,8 @@ from pathlib import Path
 from typing import ClassVar
 
 from fca_explore.api.context import Context
-from fca_explore.api.reading import preview, read
-from fca_explore.formats.reading import Preview
-from fca_explore.scaling.column_scale import ColumnScale
-from fca_explore.scaling.tables import is_table
+from fca_explore.api.reading import Preview, preview, read
+from fca_explore.api.scaled_column import is_its_table, scaled_columns
 from fca_explore.widgets.explorer.settings import Explorable
 from fca_explore.widgets.upload import Upload
 
@@ -20,10 +18,6 @@ type Options = Mapping[str, object]
 
 LAYOUT_OPTIONS = ("sheet", "header", "skip", "separator", "encoding")
 COLUMN_OPTIONS = ("objects", "items", "weights", "missing")
-
-
-def scales_of(data: Explorable) -> dict[str, ColumnScale]:
-    return dict(getattr(data, "scales", None) or {})
 
 
 def _call(function: str, *given: str, **options: object) -> str:
@@ -90,17 +84,14 @@ class Given:
 
     @property
     def options(self) -> tuple[str, ...]:
-        data = self.data
-        if not isinstance(data, Context) or data.table is None or data._data.weights is not None:
-            return ()
-        from_table = sum(map(len, data.columns.values())) == len(data.attributes)
-        return COLUMN_OPTIONS if from_table and None not in data._data.attributes.columns else ()
+        return COLUMN_OPTIONS if is_its_table(self.data) else ()
 
-    def _fixed(self, options: Options) -> list[str]:
-        """The columns whose scales were chosen in Python, and stay."""
+    def _fixed(self, options: Options) -> dict[str, object]:
+        """The scales that were chosen in Python, and stay."""
         taken = [options.get(name) for name in ("objects", "items", "weights")]
-        scales = {} if options.get("items") else scales_of(self.data)
-        return [c for c, s in scales.items() if (s.is_set or not s.attributes) and c not in taken]
+        columns = {} if options.get("items") else scaled_columns(self.data)
+        scales = {name: column.scale for name, column in columns.items() if name not in taken}
+        return {name: s for name, s in scales.items() if s.is_set or not s.attributes}
 
     def _arguments(self, options: Options) -> dict[str, object]:
         return {**options} if options.get("items") else {"kind": "table", **options}
@@ -109,9 +100,7 @@ class Given:
         if not options:
             return self.data
         assert isinstance(self.data, Context)
-        scales = scales_of(self.data)
-        fixed = {column: scales[column] for column in self._fixed(options)}
-        arguments = self._arguments(options)
+        fixed, arguments = self._fixed(options), self._arguments(options)
         return Context.from_dataframe(self.data.table, fixed or None, **arguments)  # type: ignore[arg-type]
 
     def preview(self, options: Options) -> Preview:
@@ -122,7 +111,7 @@ class Given:
         if not options:
             return self.recipe
         given = [f"{self.recipe}.table"]
-        if fixed := self._fixed(options):
+        if fixed := list(self._fixed(options)):
             given.append(f"{{c: s for c, s in {self.recipe}.scales.items() if c in {fixed!r}}}")
         return _call("fca.Context.from_dataframe", *given, **self._arguments(options))
 
@@ -136,6 +125,6 @@ def origin_of(data: Explorable, recipe: str, variables: Mapping[str, object]) ->
         if path := re.fullmatch(r"""fca\.read\(('[^']*'|"[^"]*")\)""", recipe):
             return File(ast.literal_eval(path[1]))
         name = re.fullmatch(r"fca\.as_context\((\w+)\)", recipe)
-        if name and is_table(table := variables.get(name[1])):
+        if name and hasattr(table := variables.get(name[1]), "columns"):
             return Frame(name[1], table)
     return Given(data, recipe)

@@ -5,44 +5,34 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from fca_explore.api.context import Context
-from fca_explore.scaling import cuts
-from fca_explore.scaling.column_scale import ColumnScale
-from fca_explore.scaling.kinds import Scale
+from fca_explore.api.scaled_column import ORDINALS
+from fca_explore.api.scales import Scale
 from fca_explore.widgets.explorer.settings import Explorable
-from fca_explore.widgets.explorer.shaping import typed
 from fca_explore.widgets.explorer.shaping.origins import COLUMN_OPTIONS, LAYOUT_OPTIONS, Origin
 from fca_explore.widgets.explorer.shaping.typed import Value
 
-ORDINALS = ("ordinal", "reverse ordinal", "interordinal", "biordinal")
 WITH_STEPS = ("bins", *ORDINALS)
 
 
 class ScaleChoice(NamedTuple):
-    """``steps`` are cuts, or words from low to high; without them the scale finds its own."""
+    """A scale with its ``cuts`` or its ``order`` of words; with neither it finds its own."""
 
     name: str
-    steps: tuple[Value, ...] = ()
+    cuts: tuple[Value, ...] = ()
+    order: tuple[str, ...] = ()
 
     @property
     def scale(self) -> str | Scale:
-        return Scale(self.name, self.steps) if self.steps else self.name
+        steps = self.cuts or self.order
+        return Scale(self.name, steps) if steps else self.name
 
     @property
     def code(self) -> str:
-        if not self.steps:
+        if not (steps := list(self.cuts or self.order)):
             return repr(self.name)
         if self.name == "reverse ordinal":
-            return f"fca.scales.ordinal({list(self.steps)!r}, reverse=True)"
-        return f"fca.scales.{self.name}({list(self.steps)!r})"
-
-
-def steps_of(scale: ColumnScale) -> tuple[Value, ...]:
-    """A scale's cuts, or its order of words."""
-    if scale.by in cuts.AXES:
-        return typed.cut_points(
-            ", ".join(cuts.spell(at, scale.by) for at in scale.levels), scale.by
-        )
-    return scale.levels if scale.is_ordered else ()
+            return f"fca.scales.ordinal({steps!r}, reverse=True)"
+        return f"fca.scales.{self.name}({steps!r})"
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,12 +83,12 @@ class Plan:
         alike = all(own == first for own in others)
         given = first if alike else {column: own for column, own in codes.items() if own}
         plan = self.with_option("missing", given or None)
-        for column, (name, steps) in self.scales.items():
+        for column, (name, _, words) in self.scales.items():
             gone = set(map(str, codes.get(column, ())))
             back = [str(code) for code in self.missing(column) if str(code) not in gone]
-            if steps and isinstance(steps[0], str) and not cuts.is_date(steps[0]):
-                order = dict.fromkeys([*(step for step in steps if step not in gone), *back])
-                plan = plan.with_scale(column, ScaleChoice(name, tuple(order)))
+            if words:
+                order = dict.fromkeys([*(word for word in words if word not in gone), *back])
+                plan = plan.with_scale(column, ScaleChoice(name, order=tuple(order)))
         return plan
 
     def within(self, columns: Iterable[str]) -> Plan:

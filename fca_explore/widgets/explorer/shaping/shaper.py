@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from fca_explore.api.context import Context
-from fca_explore.formats.reading import Preview
+from fca_explore.api.reading import Preview
+from fca_explore.api.scaled_column import scaled_columns
 from fca_explore.widgets.explorer.settings import FINDINGS, Colouring, Explorable, Settings
-from fca_explore.widgets.explorer.shaping.origins import LAYOUT_OPTIONS, File, origin_of, scales_of
+from fca_explore.widgets.explorer.shaping.origins import LAYOUT_OPTIONS, File, origin_of
 from fca_explore.widgets.explorer.shaping.plan import Plan
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.upload import Upload
@@ -107,7 +108,7 @@ class Shaper:
         if isinstance(plan.origin, File) and plan.origin.upload:
             plan = replace(plan, origin=File(plan.origin.upload.store()))
             self._read = plan, read
-        plan = plan.within(scales_of(read))
+        plan = plan.within(scaled_columns(read))
         alike = all(plan.options.get(name) == old.options.get(name) for name in _STARTING_OVER)
         if plan.origin is not old.origin or not alike:
             self._state.open(plan.applied(read), plan.code)
@@ -120,7 +121,7 @@ class Shaper:
         state, source = self._state, self._state.settings.source
         names = {}
         if plan.names != old.names and plan.reads_as(old):
-            sides = [[*side.attributes, *scales_of(side)] for side in (self.data, data)]
+            sides = [[*side.attributes, *scaled_columns(side)] for side in (self.data, data)]
             names = {a: b for a, b in zip(*sides, strict=True) if a != b}
         if source.where and isinstance(data, Context):
             try:

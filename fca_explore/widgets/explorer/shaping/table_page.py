@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from markupsafe import Markup
 
+from fca_explore.api.reading import Preview
 from fca_explore.core.markup import join
-from fca_explore.formats.reading import Preview
 from fca_explore.widgets.explorer.shaping import typed
 from fca_explore.widgets.explorer.shaping.fields import Messages, field, menu, message, text_box
 from fca_explore.widgets.explorer.shaping.origins import LAYOUT_OPTIONS, File

@@ -6,9 +6,9 @@ import math
 import re
 from collections.abc import Iterable
 
-from fca_explore.scaling import cuts
-
 type Value = str | int | float
+
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 
 def _number(text: str) -> int | float:
@@ -21,8 +21,8 @@ def _number(text: str) -> int | float:
     return int(number) if number.is_integer() and abs(number) < 1e15 else number
 
 
-def cut_points(text: str, axis: str) -> tuple[Value, ...]:
-    if axis != cuts.NUMBER:
+def cut_points(text: str, axis: str | None) -> tuple[Value, ...]:
+    if axis != "number":
         return tuple(filter(None, map(str.strip, re.split("[,;]", text))))
     text = text.strip(" []()")
     # In "1,5 2,5" and "1,000" the comma is part of a number.
@@ -37,7 +37,7 @@ def cut_points(text: str, axis: str) -> tuple[Value, ...]:
 def codes(text: str) -> list[Value]:
     """Parted by commas; one that holds a comma stands in double quotes."""
     parts = (part.strip() for part in next(csv.reader([text], skipinitialspace=True), []))
-    return [int(part) if cuts.is_whole(part) else part for part in dict.fromkeys(parts) if part]
+    return [int(part) if _WHOLE.fullmatch(part) else part for part in dict.fromkeys(parts) if part]
 
 
 def spelled(values: Iterable[Value]) -> str:

@@ -8,17 +8,15 @@ from markupsafe import Markup
 
 from fca_explore import datasets
 from fca_explore.api.context import Context
+from fca_explore.api.scaled_column import ScaledColumn, scaled_columns
 from fca_explore.core.markup import join
 from fca_explore.core.wording import plural
-from fca_explore.scaling import cuts
 from fca_explore.widgets.app import box, panel_script
 from fca_explore.widgets.explorer.lattices import n_objects
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.shaping import column_page, table_page, typed
-from fca_explore.widgets.explorer.shaping.column_page import ColumnView, column_views
 from fca_explore.widgets.explorer.shaping.fields import Message, menu, message
-from fca_explore.widgets.explorer.shaping.origins import scales_of
-from fca_explore.widgets.explorer.shaping.plan import WITH_STEPS, ScaleChoice, steps_of
+from fca_explore.widgets.explorer.shaping.plan import WITH_STEPS, ScaleChoice
 from fca_explore.widgets.explorer.shaping.shaper import Shaper
 from fca_explore.widgets.markup import aside, button, div, note, tag, toggle
 from fca_explore.widgets.panel import Handler, Panel, asset
@@ -49,7 +47,7 @@ class DataTab(Part):
         self._messages: dict[str, Message] = {}
         self._page, self._sought = "Columns", ""
         self._opened: str | None = None
-        self._views: tuple[object, dict[str, ColumnView]] = None, {}
+        self._listed: tuple[object, dict[str, ScaledColumn]] = None, {}
         self.upload = Uploader(self._at(_FILE, self._open_upload), self._at(_FILE, check_size))
         self.examples = Form({"example": self._at(_FILE, self._open_example)})
         of_column = {
@@ -149,54 +147,57 @@ class DataTab(Part):
 
     # The open column
 
-    def _columns(self) -> dict[str, ColumnView]:
-        if self._views[0] is not self._shaper.data:
-            self._views = self._shaper.data, column_views(self._shaper.data, self._shaper.plan)
-        return self._views[1]
+    def _columns(self) -> dict[str, ScaledColumn]:
+        """By their names as read."""
+        if self._listed[0] is not (data := self._shaper.data):
+            keys = {new: old for old, new in self._shaper.plan.names.items()}
+            self._listed = data, {keys.get(n, n): c for n, c in scaled_columns(data).items()}
+        return self._listed[1]
 
     @property
-    def _column(self) -> ColumnView:
-        if self._opened not in self._columns():
+    def _key(self) -> str:
+        if self._opened is None or self._opened not in self._columns():
             raise ValueError("That column is no longer there.")
-        return self._columns()[self._opened]
+        return self._opened
+
+    @property
+    def _column(self) -> ScaledColumn:
+        return self._columns()[self._key]
+
+    def _as_read(self) -> ScaledColumn:
+        return scaled_columns(self._shaper.as_read(self._shaper.plan))[self._key]
 
     def _choose(self, choice: ScaleChoice) -> None:
         """The scale that a column came with stays the very one, with all its options."""
-        key, plan = self._column.key, self._shaper.plan
-        first = scales_of(self._shaper.as_read(plan))[key]
-        as_read = choice == (first.name, steps_of(first))
-        self._shaper.carry_out(plan.with_scale(key, None if as_read else choice))
+        first = self._as_read()
+        own = None if choice == (first.scale.name, first.cuts, first.order) else choice
+        self._shaper.carry_out(self._shaper.plan.with_scale(self._key, own))
 
     def _scale(self, name: str) -> None:
-        column = self._column
-        steps: tuple[typed.Value, ...] = ()
+        choice, now, first = ScaleChoice(name), self._column, self._as_read()
         if name in WITH_STEPS:
-            first = scales_of(self._shaper.as_read(self._shaper.plan))[column.key]
-            chosen = [s for s in (column.scale, first) if s.is_set or s.by not in cuts.AXES]
-            steps = next(filter(None, map(steps_of, chosen)), ())
-        if name in WITH_STEPS and column.has_words:
-            steps = steps or column.words
-        self._choose(ScaleChoice(name, steps))
+            cuts = next((c.cuts for c in (now, first) if c.scale.is_set and c.cuts), ())
+            choice = ScaleChoice(name, cuts, now.order or first.order or tuple(now.words))
+        self._choose(choice)
 
     def _cut(self, text: str) -> None:
         column = self._column
         name = column.scale.name if column.scale.name in WITH_STEPS else "bins"
-        self._choose(ScaleChoice(name, typed.cut_points(text, column.axis or cuts.NUMBER)))
+        self._choose(ScaleChoice(name, typed.cut_points(text, column.axis)))
 
     def _move_word(self, offset: int, word: str) -> None:
-        words = list(self._column.words)
+        words = list(self._column.order)
         place = words.index(word)
         words.insert(max(place + offset, 0), words.pop(place))
-        self._choose(ScaleChoice(self._column.scale.name, tuple(words)))
+        self._choose(ScaleChoice(self._column.scale.name, order=tuple(words)))
 
     def _rename(self, name: str) -> None:
-        key = self._column.key
-        self._shaper.carry_out(self._shaper.plan.with_name(key, name.strip() or key))
+        self._shaper.carry_out(self._shaper.plan.with_name(self._key, name.strip() or self._key))
 
     def _set_missing(self, text: str) -> None:
         plan = self._shaper.plan
         codes = {column: plan.missing(column) for column in self._columns()}
-        self._shaper.carry_out(plan.with_missing(codes | {self._column.key: typed.codes(text)}))
+        self._shaper.carry_out(plan.with_missing(codes | {self._key: typed.codes(text)}))
 
     # The screen
 
