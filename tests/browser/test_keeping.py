@@ -54,7 +54,7 @@ def test_renaming_and_pasting_as_in_a_spreadsheet(notebook):
     page, app = notebook.page, notebook.page.locator(".fca-editor")
     objects, box = app.locator("th[scope=row]"), app.locator(".fca-grid input")
     objects.nth(0).click()
-    page.keyboard.type("moth\tox\n")
+    press(page, *"moth", "Tab", *"ox", "Enter")
     expect(objects).to_have_text(["moth", "ox"])
     objects.nth(0).dblclick()
     box.fill("bat")

@@ -9,6 +9,10 @@ function renderForm({ model, el }) {
     if ("live" in target.dataset) act(model, target.dataset.action, target.value);
   });
   for (const type of ["change", "focusout"]) el.addEventListener(type, () => (typing = null));
+  // JupyterLab keeps the browser from acting on Enter.
+  el.addEventListener("keydown", ({ key, target, isComposing }) => {
+    if (key === "Enter" && target === typing && !isComposing) target.dispatchEvent(new Event("change", { bubbles: true }));
+  });
 
   let seen = "";
   model.on("change:serial", () =>
