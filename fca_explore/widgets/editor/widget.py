@@ -171,7 +171,6 @@ class ContextEditor(UndoableApp[EditorState]):
         if self._drafts:
             self._drafts.keep(self._state.context)
             self._offer.html = self._drafts.bar(self._state.context)
-        show_if(self._offer, self._offer.html)
 
     def _save(self, path: Path) -> None:
         self._state.context.write(path)
