@@ -69,7 +69,14 @@ class ScaledColumn:
     def order(self) -> tuple[str, ...]:
         """The scale's words from low to high, if it orders words."""
         scale = self.scale
-        return scale.levels if scale.is_ordered and scale.by not in cuts.AXES else ()
+        if not scale.is_ordered or scale.by in cuts.AXES:
+            return ()
+        return scale.steps or scale.levels
+
+    @property
+    def usual_order(self) -> tuple[str, ...]:
+        """The order that an ordinal scale finds by itself, as for a survey's usual answers."""
+        return answers.steps if (answers := self._profile.answers) else ()
 
     @property
     def words(self) -> dict[str, int]:
@@ -79,7 +86,7 @@ class ScaledColumn:
         if not few or self.axis or profile.is_yes_no or self.scale.by == "items":
             return {}
         counts = dict(zip(labels(profile.counts.index), profile.counts.tolist(), strict=True))
-        return {word: counts.get(word, 0) for word in self.order or profile.labels}
+        return {word: counts.get(word, 0) for word in (*self.order, *profile.labels)}
 
     @property
     def choices(self) -> list[str]:

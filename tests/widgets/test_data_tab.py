@@ -196,6 +196,16 @@ def test_settings_follow_a_column():
     assert_code_rebuilds(ex)
 
 
+def test_usual_answers_show_in_their_order_and_own_spelling(ex):
+    answers = ["Agree", "Strongly agree", "Disagree", "Agree", "Strongly disagree"]
+    upload(tab(ex, "Data"), "poll.csv", pd.DataFrame({"q": answers, "n": 2}).to_csv().encode())
+    open_column(ex, "q")
+    order = ["Strongly disagree", "Disagree", "Agree", "Strongly agree"]
+    assert re.findall("<li><span>(.*?)<", shown(ex)) == order
+    do(ex, "scale", "reverse ordinal")
+    assert len(context(ex).extension("q: <= Agree")) == 4
+
+
 def test_a_scan_shows_its_scales(tmp_path):
     (tmp_path / "people.csv").write_bytes(PEOPLE)
     ex = fca.explore(fca.scan("people.csv", scales={"age": fca.scales.ordinal([18])}))

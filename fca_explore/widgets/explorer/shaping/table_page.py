@@ -35,7 +35,7 @@ _ENTRIES: dict[str, dict[object, str]] = {
         "pairs": "pairs or order lines",
         "baskets": "a basket in each row",
     },
-    "header": {True: "names in the first row", False: "none"},
+    "header": {True: "first row", False: "none"},
     "decimal": {".": "point: 1.5", ",": "comma: 1,5"},
     "dayfirst": {True: "yes: 31/12", False: "no: 12/31"},
 }
@@ -118,4 +118,4 @@ def page(plan: Plan, seen: Preview, wanted: str | None, messages: Messages) -> M
         button("Weight the rows by it", "weigh", likely, class_="fca-link"),
     )
     rows = _first_rows(seen) if seen.rows else note("There are no rows of cells to show.")
-    return join(rows, div("fca-fields", controls), offer)
+    return join(rows, offer, div("fca-fields", controls))

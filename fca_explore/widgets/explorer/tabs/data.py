@@ -10,7 +10,7 @@ from fca_explore import datasets
 from fca_explore.api.context import Context
 from fca_explore.api.scaled_column import ScaledColumn, scaled_columns
 from fca_explore.core.markup import join
-from fca_explore.core.wording import plural
+from fca_explore.core.wording import listed, plural
 from fca_explore.widgets.app import box, panel_script
 from fca_explore.widgets.explorer.lattices import n_objects
 from fca_explore.widgets.explorer.part import Part
@@ -177,7 +177,8 @@ class DataTab(Part):
         choice, now, first = ScaleChoice(name), self._column, self._as_read()
         if name in WITH_STEPS:
             cuts = next((c.cuts for c in (now, first) if c.scale.is_set and c.cuts), ())
-            choice = ScaleChoice(name, cuts, now.order or first.order or tuple(now.words))
+            order = now.order or first.order or now.usual_order or tuple(now.words)
+            choice = ScaleChoice(name, cuts, () if order == now.usual_order else order)
         self._choose(choice)
 
     def _cut(self, text: str) -> None:
@@ -187,6 +188,8 @@ class DataTab(Part):
 
     def _move_word(self, offset: int, word: str) -> None:
         words = list(self._column.order)
+        if others := [repr(other) for other in self._column.words if other not in words]:
+            raise ValueError(f"The order has no place for {listed(others)}. Type it under Missing.")
         place = words.index(word)
         words.insert(max(place + offset, 0), words.pop(place))
         self._choose(ScaleChoice(self._column.scale.name, order=tuple(words)))
@@ -226,7 +229,7 @@ class DataTab(Part):
         names, pending = datasets.names(), self._shaper.pending
         first = (pending or self._shaper.plan).origin.code({})
         example = next((name for name in names if example_recipe(name) == first), "")
-        entries = {"": "Example data…"} | {name: name for name in names}
+        entries = {"": "Examples…"} | {name: name for name in names}
         self.examples.show(menu("example", None, entries, example))
         if pending:
             shown = self._shaper.plan.origin.title
