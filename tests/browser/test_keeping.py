@@ -85,7 +85,7 @@ def test_a_reload_and_a_lost_kernel(lab):
         page, app = notebook.page, notebook.page.locator(".fca-editor")
         path = page.evaluate("jupyterapp.shell.currentWidget.context.path")
         notebook.command("docmanager:save")
-        page.reload()
+        notebook.reload()
         before = page.locator(".fca-still").get_attribute("src")
         app.locator("td").first.click()
         expect(page.locator(".fca-still")).not_to_have_attribute("src", before)
@@ -96,7 +96,7 @@ def test_a_reload_and_a_lost_kernel(lab):
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         banner = "getComputedStyle(document.querySelector('.fca-app'), '::before').content"
         page.wait_for_function(f"{banner}.includes('Run this cell again')", timeout=20_000)
-        page.reload()
+        notebook.reload()
         expect(page.get_by_text("run this cell again")).to_be_visible()
         expect(page.get_by_text("model not found")).to_be_attached()
         expect(page.get_by_text("model not found")).to_be_hidden()

@@ -19,6 +19,7 @@ PATIENCE_MS = 90_000
 expect.set_options(timeout=PATIENCE_MS / 3)
 
 _PANEL = "window.jupyterapp?.shell.currentWidget"
+_IDLE = f"{_PANEL}?.sessionContext?.session?.kernel?.status == 'idle'"
 _EVALUATE = f"""async expression => {{
   const request = {{code: "", silent: true, user_expressions: {{value: expression}}}};
   const reply = await {_PANEL}.sessionContext.session.kernel.requestExecute(request).done;
@@ -92,7 +93,7 @@ class Lab:
         notebook = Notebook(page)
         url, token = self.server["url"], self.server["token"]
         page.goto(f"{url}lab/workspaces/w{next(self._numbers)}/tree/{name}?token={token}")
-        page.wait_for_function(f"{_PANEL}?.sessionContext?.session?.kernel?.status == 'idle'")
+        page.wait_for_function(_IDLE)
         page.evaluate("async () => { await jupyterapp.restored }")
         notebook.command("application:toggle-left-area")
         notebook.theme(dark)
@@ -114,6 +115,10 @@ class Notebook:
     def command(self, name, arguments=None):
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args ?? {}) }"
         self.page.evaluate(script, [name, arguments])
+
+    def reload(self):
+        self.page.reload()
+        self.page.wait_for_function(_IDLE)
 
     def theme(self, dark):
         name = f"JupyterLab {'Dark' if dark else 'Light'}"
