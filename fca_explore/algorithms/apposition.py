@@ -5,6 +5,7 @@ import pandas as pd
 from numpy import ndarray
 
 from fca_explore.core.names import Attributes, Names
+from fca_explore.core.threshold import Threshold
 from fca_explore.core.wording import listed
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.scales import Scales
@@ -21,6 +22,21 @@ def _same_names(own: Names, other: Names, operation: str) -> ndarray:
                 f"Restrict both to their common {own.kind}s first."
             )
     return np.array([other.index[name] for name in own.all], np.int64)
+
+
+def _shared_weights(one: ContextData, other: ContextData, order: ndarray) -> ndarray | None:
+    """A weight belongs to its object, so one side's will do, unless the other's contradict."""
+    if other.weights is None:
+        return one.weights
+    theirs = other.weights[order]
+    if one.weights is None:
+        return theirs
+    if not np.allclose(one.weights * theirs.sum(), theirs * one.weights.sum(), rtol=1e-9, atol=0):
+        raise ValueError(
+            "The two sides weight their objects differently. "
+            "Drop the weights of one, with ctx.unweighted(), and the other's apply."
+        )
+    return one.weights
 
 
 def appose(one: ContextData, other: ContextData) -> ContextData:
@@ -53,7 +69,21 @@ def appose(one: ContextData, other: ContextData) -> ContextData:
         c: s.attributes for c, s in fixed.items() if s.attributes
     }
     scales = Scales(fixed.values(), table) if fixed and complete else None
-    return ContextData(incidence, one.objects, names, table, scales)
+    return ContextData(
+        incidence, one.objects, names, table, scales, _shared_weights(one, other, order)
+    )
+
+
+def higher_threshold(one: Threshold, other: Threshold, context: ContextData) -> Threshold:
+    """The one that fewer concepts of the context reach."""
+    total = context.total
+    cutting = all(threshold.count(total) > 1 for threshold in (one, other))
+    if context.weights is not None and cutting and one.by_rows != other.by_rows:
+        raise ValueError(
+            f"With weights, neither {one} nor {other} is the higher. "
+            "Mine both sides by minsupp, or both by mincount."
+        )
+    return max(one, other, key=lambda threshold: (threshold.count(total), threshold.minsupp(total)))
 
 
 def subpose(one: ContextData, other: ContextData) -> ContextData:
@@ -65,4 +95,11 @@ def subpose(one: ContextData, other: ContextData) -> ContextData:
         table = pd.concat([one.table, other.table]).set_axis(list(objects.all))
         if one.scales and other.scales and one.scales.to_json() == other.scales.to_json():
             scales = Scales(one.scales.values(), table)
-    return ContextData(incidence, objects, one.attributes, table, scales)
+    weights = [side.weights for side in (one, other) if side.weights is not None]
+    if len(weights) == 1:
+        raise ValueError(
+            "Only one side has weights, so it is unknown how much the other's rows count. "
+            "Read both with weights=, or drop them with ctx.unweighted()."
+        )
+    joined = np.concatenate(weights) if weights else None
+    return ContextData(incidence, objects, one.attributes, table, scales, joined)

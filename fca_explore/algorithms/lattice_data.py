@@ -7,15 +7,17 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.covers import cover_edges
-from fca_explore.algorithms.limits import Algorithm, mine_within_limit
+from fca_explore.algorithms.limits import Algorithm, largest_iceberg, mine_within_limit
 from fca_explore.algorithms.miner import mine
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, LinkedConcepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes
 from fca_explore.core.threshold import Threshold, support
-from fca_explore.core.wording import braces
+from fca_explore.core.wording import braces, population
 from fca_explore.scaling.context_data import ContextData, Remarks
+
+_SAME_SUPPORT = 1e-9  # weights without a common unit are rounded
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,10 +53,16 @@ class LatticeData:
         max_concepts: int | None = None,
         algorithm: Algorithm = mine,
     ) -> LatticeData:
-        n_objects = context.shape[0]
-        count = threshold.count(n_objects)
-        concepts = mine_within_limit(context.incidence, count, max_concepts, algorithm)
-        return cls(concepts, context.attributes, n_objects, threshold, context)
+        crosses, units = context.incidence, context.units
+        concepts = mine_within_limit(crosses, threshold, max_concepts, algorithm, units)
+        return cls(concepts, context.attributes, context.shape[0], threshold, context)
+
+    @classmethod
+    def largest(cls, context: ContextData, size: int) -> LatticeData:
+        """The iceberg with the lowest threshold that has at most ``size`` concepts."""
+        least, concepts = largest_iceberg(context.incidence, size, units=context.units)
+        threshold = concepts.threshold_at(least)
+        return cls(concepts, context.attributes, context.shape[0], threshold, context)
 
     def __len__(self) -> int:
         return len(self.concepts)
@@ -72,11 +80,46 @@ class LatticeData:
         return context
 
     @property
+    def weighted(self) -> bool:
+        return self.concepts.weighing is not None
+
+    @property
+    def total(self) -> int:
+        """The weight of all objects, in the units of ``concepts.weights``."""
+        weighing = self.concepts.weighing
+        return self.n_objects if weighing is None else weighing.total
+
+    @property
+    def population(self) -> str:
+        """What supports refer to, in words."""
+        return population(self.n_objects, self.weighted)
+
+    @property
+    def least(self) -> int:
+        """The threshold as a whole number. Up to 1, every concept with an object is here."""
+        return self.threshold.count(self.total)
+
+    @property
     def mincount(self) -> int:
-        return self.threshold.count(self.n_objects)
+        """What all counts reach. A share of the weight implies none, so there it is their least."""
+        if self.weighted and self.threshold.share and self.least:
+            return int(self.concepts.counts.min(initial=self.n_objects))
+        return self.least
+
+    @property
+    def minsupp(self) -> float:
+        """What all supports reach, likewise."""
+        if self.weighted and self.threshold.fixed and len(self):
+            return float(self.supports().min())
+        return self.threshold.minsupp(self.n_objects)
+
+    def has_all(self, threshold: Threshold, total: int) -> bool:
+        """Whether it surely has all that is frequent among some objects of weight ``total``."""
+        comparable = not self.weighted or threshold.by_rows == self.threshold.by_rows
+        return threshold.count(total) >= self.least and (comparable or self.least <= 1)
 
     def supports(self, chosen: ndarray | slice = slice(None)) -> ndarray:
-        return support(self.concepts.counts[chosen], self.n_objects)
+        return support(self.concepts.weights[chosen], self.total)
 
     def intents(self, chosen: ndarray | slice = slice(None)) -> list[tuple[str, ...]]:
         return self.attributes.tuples(self.concepts.lists_of(self.concepts.intents[chosen]))
@@ -116,14 +159,28 @@ class LatticeData:
         return self.closure(self.concepts.attributes_of(common))
 
     def iceberg(self, threshold: Threshold) -> LatticeData:
-        count = threshold.count(self.n_objects)
-        if count < self.mincount:
-            raise ValueError(
-                f"This iceberg was mined at {self.threshold}, so it lacks concepts that are "
-                f"frequent at {threshold}. Mine them with ctx.lattice({threshold})."
-            )
-        concepts = self.concepts.frequent(count)
-        return LatticeData(concepts, self.attributes, self.n_objects, threshold, self.source)
+        if self.has_all(threshold, self.total):
+            concepts = self.concepts.frequent(threshold.count(self.total), threshold.by_rows)
+            return LatticeData(concepts, self.attributes, self.n_objects, threshold, self.source)
+        # A few heavy rows may be frequent and many light ones not: neither cut holds the other.
+        if threshold.share is None:
+            is_higher = threshold.fixed >= self.mincount
+        else:
+            is_higher = float(threshold.share) >= self.minsupp
+        if self.weighted and is_higher and self.context is not None:
+            return LatticeData.mined(self.context, threshold)
+        raise ValueError(
+            f"This iceberg was mined at {self.threshold}, so it "
+            f"{'may lack' if self.weighted else 'lacks'} concepts that are "
+            f"frequent at {threshold}. Mine them with ctx.lattice({threshold})."
+        )
+
+    def threshold_for(self, size: int) -> Threshold:
+        """The lowest threshold that leaves at most ``size`` of more than ``size`` concepts."""
+        least = self.concepts.count_for(size, self.threshold.by_rows)
+        if self.threshold.by_rows or not self.weighted:
+            return Threshold(fixed=least)
+        return self.concepts.frequent(least).threshold_at(least)
 
     def intents_of(self, other: LatticeData) -> ndarray:
         """The other lattice's intents in this one's bits; attributes without one are dropped."""
@@ -132,7 +189,7 @@ class LatticeData:
         return bitsets.move_bits(other.concepts.intents, position, len(self.concepts.bits))
 
     def has_concepts_of(self, other: LatticeData) -> bool:
-        """Whether both have the same intents, by name, with the same counts."""
+        """Whether both have the same intents, by name, with the same counts and supports."""
         if len(self) != len(other):
             return False
         moved = self.intents_of(other)
@@ -141,6 +198,7 @@ class LatticeData:
             np.array_equal(bitsets.sizes(moved), bitsets.sizes(other.concepts.intents))
             and bool((found >= 0).all())
             and np.array_equal(self.concepts.counts[found], other.concepts.counts)
+            and np.allclose(self.supports(found), other.supports(), rtol=_SAME_SUPPORT, atol=0)
         )
 
 

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy import ndarray
 
 from fca_explore.algorithms.miner import mine, prepared
+from fca_explore.algorithms.weighing import weighed
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
-from fca_explore.core.threshold import short_minsupp
+from fca_explore.core.threshold import Threshold, short_minsupp
+from fca_explore.core.weights import total_weight
 
 MAX_CONCEPTS = 20_000_000
 MAX_INTENT_BYTES = 1 << 31
@@ -17,8 +20,11 @@ _SUGGESTED_CONCEPTS = 10_000
 _SLACK_CONCEPTS = 2000
 _LOOKAHEAD_CONCEPTS = 500_000
 
-type Algorithm = Callable[[Incidence, int, int], Concepts | None]
-"""Takes the crosses, a least count and a limit; gives None past the limit."""
+type Algorithm = Callable[[Incidence, int, int, ndarray | None], Concepts | None]
+"""Takes the crosses, a least weight, a limit and the rows' weights; gives None past the limit.
+
+With weights only the intents are final: ``weighed`` adds their counts and weights.
+"""
 
 
 def size_limit(name: str, given: float | None, default: int, bytes_each: int) -> int:
@@ -37,33 +43,42 @@ def concept_limit(n_bits: int, max_concepts: float | None) -> int:
 
 def mine_within_limit(
     incidence: Incidence,
-    mincount: int,
+    threshold: Threshold | int,
     max_concepts: float | None = None,
     algorithm: Algorithm = mine,
+    units: ndarray | None = None,
 ) -> Concepts:
     """The frequent concepts, or a ``LimitError`` that suggests a threshold."""
-    limit = concept_limit(int((incidence.counts >= mincount).sum()), max_concepts)
-    concepts = algorithm(incidence, mincount, limit)
+    if isinstance(threshold, int):
+        threshold = Threshold(fixed=threshold)
+    total = total_weight(incidence.n_objects, units)
+    least, bounded = threshold.count(total), None if threshold.by_rows else units
+    limit = concept_limit(int((incidence.weights(bounded) >= least).sum()), max_concepts)
+    concepts = algorithm(incidence, least, limit, bounded)
     if concepts is not None:
-        return concepts
-    count, smaller = largest_iceberg(incidence, min(limit, _SUGGESTED_CONCEPTS), mincount + 1)
+        return weighed(concepts, incidence, units)
+    floor = least + 1 if bounded is units else 0
+    count, smaller = largest_iceberg(incidence, min(limit, _SUGGESTED_CONCEPTS), floor, units)
+    up_to = None if units is None else int(smaller.weights.min())
     raise LimitError(
         f"This lattice has more than {limit:,} concepts, the limit. "
-        f"Try minsupp={short_minsupp(count, max(incidence.n_objects, 1))}, which gives "
+        f"Try minsupp={short_minsupp(count, max(total, 1), up_to)}, which gives "
         f"{len(smaller):,}, or raise the limit with max_concepts=."
     )
 
 
-def largest_iceberg(incidence: Incidence, size: int, floor: int = 0) -> tuple[int, Concepts]:
-    """The least count from ``floor`` up with at most ``size`` frequent concepts, and those."""
-    return search_iceberg(
-        prepared(incidence, floor), incidence.counts, incidence.n_objects, size, floor
-    )
+def largest_iceberg(
+    incidence: Incidence, size: int, floor: int = 0, units: ndarray | None = None
+) -> tuple[int, Concepts]:
+    """The least weight from ``floor`` up with at most ``size`` frequent concepts, and those."""
+    mine_at, total = prepared(incidence, floor, units), total_weight(incidence.n_objects, units)
+    least, concepts = search_iceberg(mine_at, incidence.weights(units), total, size, floor)
+    return least, weighed(concepts, incidence, units)
 
 
 def search_iceberg(
     mine_at: Callable[[int, int], Concepts | None],
-    attribute_counts: np.ndarray,
+    attribute_counts: ndarray,
     n_objects: int,
     size: int,
     floor: int = 0,
@@ -93,8 +108,10 @@ def search_iceberg(
 class Lookahead:
     """Lets a slow algorithm refuse quickly: once it has run long, the miner tests the limit."""
 
-    def __init__(self, incidence: Incidence, mincount: int, limit: int) -> None:
-        self._job, self._limit, self._tested = (incidence, mincount, limit), limit, False
+    def __init__(
+        self, incidence: Incidence, mincount: int, limit: int, units: ndarray | None
+    ) -> None:
+        self._job, self._limit, self._tested = (incidence, mincount, limit, units), limit, False
 
     def exceeds(self, found: int) -> bool:
         """Whether a run that has ``found`` concepts so far is known to end past the limit."""

@@ -9,9 +9,11 @@ from numpy import ndarray
 
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
+from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.core.threads import run_tasks
+from fca_explore.core.weights import total_weight
 from fca_explore.kernels.close_by_one import mine_branches
 
 _BRIEF_STEPS = 1 << 16
@@ -20,6 +22,7 @@ _DENSE_CROSSES_PER_WORD = 2.5
 _MANY_ROWS = 1 << 20
 _LONG_RUN = 100_000  # concepts after which a wide table is tested for being hopeless
 _FIRST_PART = 32
+_MOST_WEIGHTED_BYTES = 1 << 31
 _REVERSED_BYTES = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
 
 
@@ -40,7 +43,9 @@ class _Watch(Progress):
                 raise _Hopeless
 
 
-def _a_part_exceeds(incidence: Incidence, bits: ndarray, mincount: int, limit: int) -> bool:
+def _a_part_exceeds(
+    incidence: Incidence, units: ndarray | None, bits: ndarray, mincount: int, limit: int
+) -> bool:
     """Whether a few of the attributes already give more than ``limit`` concepts.
 
     Each of their extents is one of the whole, and they cost far less time and memory. Growth
@@ -49,7 +54,7 @@ def _a_part_exceeds(incidence: Incidence, bits: ndarray, mincount: int, limit: i
 
     def n_concepts(size: int) -> int | None:
         part = incidence.take_attributes(np.sort(bits[np.arange(size) * len(bits) // size]))
-        found = prepared(part, mincount, watched=False)(mincount, limit)
+        found = prepared(part, mincount, units, watched=False)(mincount, limit)
         return None if found is None else len(found)
 
     size, before, now = _FIRST_PART // 2, 1, n_concepts(_FIRST_PART // 2)
@@ -63,27 +68,45 @@ def _a_part_exceeds(incidence: Incidence, bits: ndarray, mincount: int, limit: i
     return needed <= len(bits) / 3 and n_concepts(math.ceil(needed)) is None
 
 
-def mine(incidence: Incidence, mincount: int, limit: int) -> Concepts | None:
-    """The concepts with at least ``mincount`` objects, or None if they exceed ``limit``."""
-    return prepared(incidence, mincount)(mincount, limit)
+def mine(
+    incidence: Incidence, mincount: int, limit: int, units: ndarray | None = None
+) -> Concepts | None:
+    """The default algorithm; see ``limits.Algorithm``."""
+    if units is not None and mincount <= units.min(initial=mincount):
+        # Any row is heavy enough, so the weights only put the attributes in order.
+        least = min(mincount, 1)
+        bits = frequent_attributes(incidence.weights(units), least)
+        return prepared(incidence, least, bits=bits)(least, limit)
+    return prepared(incidence, mincount, units)(mincount, limit)
 
 
 def prepared(
-    incidence: Incidence, least: int, watched: bool = True
+    incidence: Incidence,
+    least: int,
+    units: ndarray | None = None,
+    watched: bool = True,
+    bits: ndarray | None = None,
 ) -> Callable[[int, int], Concepts | None]:
     """``mine`` for any count from ``least`` up. Narrow rows are merged just once for all."""
-    bits = frequent_attributes(incidence.counts, least)
-    counts, width = incidence.counts[bits], bitsets.n_words(len(bits))
+    of_all = incidence.weights(units)
+    bits = frequent_attributes(of_all, least) if bits is None else bits
+    counts, width = of_all[bits], bitsets.n_words(len(bits))
+    shape = total_weight(incidence.n_objects, units), incidence.n_attributes
     narrow = width <= _ALWAYS_DENSE_WORDS
     dense = narrow or _DENSE_CROSSES_PER_WORD * incidence.n_objects * width <= counts.sum()
-    merged = cache(lambda: _distinct_rows(incidence.packed_rows(bits)))
+    merged = cache(lambda: _distinct_rows(incidence.packed_rows(bits), units))
 
     def mine_at(mincount: int, limit: int) -> Concepts | None:
         if mincount > least and not narrow:
-            return mine(incidence, mincount, limit)
+            return prepared(incidence, mincount, units)(mincount, limit)
         n_bits = int(np.count_nonzero(counts >= mincount))
         data: tuple[ndarray | None, ...]
-        if dense:
+        if units is not None and 8 * width * len(units) > _MOST_WEIGHTED_BYTES:
+            raise LimitError(
+                f"{len(units):,} weighted rows with {n_bits:,} frequent attributes need more than "
+                "2 GiB, the limit. Raise minsupp, or give a mincount."
+            )
+        if dense or units is not None:  # lists have no room for weights
             rows, weights = merged()
             if n_bits < len(bits):
                 mask = bitsets.from_positions(np.arange(n_bits), n_bits)
@@ -93,8 +116,8 @@ def prepared(
             by_row = incidence.to_sparse()[:, bits]
             by_column = by_row.tocsc()
             data = (None, None, by_row.indptr, by_row.indices, by_column.indptr, by_column.indices)
-        ask = partial(_a_part_exceeds, incidence, bits, mincount, limit)
-        job = data, bits[:n_bits], counts[:n_bits], incidence.shape, mincount, limit
+        ask = partial(_a_part_exceeds, incidence, units, bits, mincount, limit)
+        job = data, bits[:n_bits], counts[:n_bits], shape, mincount, limit
         try:
             return _mine(*job, ask if watched and not narrow else None)
         except _Hopeless:
@@ -121,10 +144,10 @@ def mine_weighted(
     return _mine(data, bits, counts[bits], (n_objects, len(counts)), mincount, limit)
 
 
-def _distinct_rows(rows: ndarray) -> tuple[ndarray, ndarray]:
+def _distinct_rows(rows: ndarray, units: ndarray | None) -> tuple[ndarray, ndarray]:
     """Equal rows merged, and sorted so that rows alike in their low bits are neighbours."""
     groups, first = bitsets.group(rows)
-    totals = np.bincount(groups, minlength=len(first)).astype(np.int64)
+    totals = np.bincount(groups, units, minlength=len(first)).astype(np.int64)
     order = _alike_together(rows[first, 0])
     return rows.take(first[order], axis=0), totals[order]
 

@@ -12,7 +12,7 @@ from fca_explore.core.concepts import Concepts, frequent_attributes
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.core.traces import Attempt
-from fca_explore.core.wording import plural
+from fca_explore.core.wording import percent, plural
 from fca_explore.kernels.next_closure import ACCEPTED, COUNT, INFREQUENT, attempts
 from fca_explore.scaling.context_data import ContextData
 
@@ -41,24 +41,37 @@ def closed_sets(n_items: int, closure: Callable[[ndarray], ndarray | None]) -> I
 
 
 def context_attempts(
-    incidence: Incidence, attributes: ndarray, mincount: int, failures: bool
+    incidence: Incidence,
+    attributes: ndarray,
+    mincount: int,
+    failures: bool,
+    units: ndarray | None = None,
 ) -> Iterator[Batch]:
     """The accepted attempts on ``attributes``, in that order, and on request the ``failures``."""
     objects = bitsets.pack(np.ones(incidence.n_objects, np.bool_))
-    operator = (incidence.packed_columns(attributes), objects, objects.copy(), objects.copy())
+    weights = np.empty(0, np.int64) if units is None else units
+    operator = (
+        incidence.packed_columns(attributes),
+        objects,
+        objects.copy(),
+        objects.copy(),
+        weights,
+    )
     n_items = len(attributes)
     size, budget = _BATCH_CELLS // (n_items + 24), _SLICE_STEPS // (len(objects) * (n_items + 1))
     return _batches(attempts, operator, n_items, mincount, failures, size + 1, budget + 1)
 
 
-def next_closure(incidence: Incidence, mincount: int, limit: int) -> Concepts | None:
+def next_closure(
+    incidence: Incidence, mincount: int, limit: int, units: ndarray | None = None
+) -> Concepts | None:
     """The algorithm ``"next_closure"``."""
-    bits = frequent_attributes(incidence.counts, mincount)
+    bits = frequent_attributes(incidence.weights(units), mincount)
     intents, counts, total = [], [], 0
-    lookahead = Lookahead(incidence, mincount, limit)
+    lookahead = Lookahead(incidence, mincount, limit, units)
     with Progress("Next-Closure", "concepts") as progress:
         # With the rarest attribute first, lectic order is the numeric order of the packed intents.
-        for closures, notes in context_attempts(incidence, bits[::-1], mincount, False):
+        for closures, notes in context_attempts(incidence, bits[::-1], mincount, False, units):
             intents.append(bitsets.pack(closures[:, ::-1]))
             counts.append(notes[:, COUNT].copy())
             total += len(notes)
@@ -68,15 +81,21 @@ def next_closure(incidence: Incidence, mincount: int, limit: int) -> Concepts | 
     return Concepts(np.concatenate(intents), np.concatenate(counts), bits, incidence.n_attributes)
 
 
-def named_attempts(context: ContextData, least: int) -> Iterator[Attempt]:
+def named_attempts(context: ContextData, least: int, by_rows: bool = True) -> Iterator[Attempt]:
+    units = None if by_rows else context.units
     names, everything = context.attributes.array, np.arange(context.shape[1])
     held, current = np.zeros(len(names), np.bool_), None
-    for closures, notes in context_attempts(context.incidence, everything, least, True):
+    for closures, notes in context_attempts(context.incidence, everything, least, True, units):
         for closed, (m, count, verdict) in zip(closures, notes.tolist(), strict=True):
             attribute = None if current is None else names[m]
             candidate = tuple(names[held & (everything < m) | (everything == m)])
             closure = None if verdict == INFREQUENT else tuple(names[closed])
-            if verdict == INFREQUENT:
+            if units is not None:
+                extent = context.extent(candidate)
+                count = len(extent)
+            if verdict == INFREQUENT and units is not None:
+                reason = f"infrequent: a weighted support of {percent(context.support(extent), 2)}"
+            elif verdict == INFREQUENT:
                 reason = f"infrequent: {plural(count, 'object')}, fewer than {least:,}"
             elif verdict != ACCEPTED:
                 reason = f"adds {names[closed & ~held][0]}, which comes before {attribute}"

@@ -14,6 +14,7 @@ from fca_explore.core.concepts import Concepts, LinkedConcepts, frequent_attribu
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
+from fca_explore.core.weights import total_weight
 from fca_explore.kernels.nourine_raynaud import enter, extend_family, find_covers
 
 _SLICE_STEPS = 1 << 23
@@ -46,12 +47,16 @@ class _Family:
         enter(self.extents, np.arange(self.size), self.extents[0], self.slots, self.size)
 
 
-def nourine_raynaud(incidence: Incidence, mincount: int, limit: int) -> Concepts | None:
+def nourine_raynaud(
+    incidence: Incidence, mincount: int, limit: int, units: ndarray | None = None
+) -> Concepts | None:
     """The algorithm ``"nourine_raynaud"``."""
-    bits = frequent_attributes(incidence.counts, mincount)
+    bits = frequent_attributes(incidence.weights(units), mincount)
     columns, family = incidence.packed_columns(bits), _Family(incidence.n_objects, len(bits))
-    step = 1 + _SLICE_STEPS // (columns.shape[1] + 64)
-    lookahead = Lookahead(incidence, mincount, limit)
+    weights = np.empty(0, np.int64) if units is None else units
+    family.counts[0] = total = total_weight(incidence.n_objects, units)
+    step = 1 + _SLICE_STEPS // (columns.shape[1] + len(weights) // 8 + 64)
+    lookahead = Lookahead(incidence, mincount, limit, units)
     with Progress("Nourine-Raynaud", "attributes", len(bits)) as progress:
         for attribute in range(len(bits)):
             known = family.size
@@ -59,19 +64,23 @@ def nourine_raynaud(incidence: Incidence, mincount: int, limit: int) -> Concepts
                 stop = min(start + step, known)
                 family.reserve(stop - start)
                 table = family.extents, family.intents, family.counts, family.slots, family.size
-                family.size = extend_family(*table, start, stop, columns, attribute, mincount)
+                family.size = extend_family(
+                    *table, start, stop, columns, weights, attribute, mincount
+                )
                 if lookahead.exceeds(family.size):
                     return None
                 progress.update(attribute)
-    size = family.size if incidence.n_objects >= mincount else 0
+    size = family.size if total >= mincount else 0
     order = bitsets.numeric_order(family.intents[:size])
-    edges = bitsets.inverse(order, size).astype(np.int32)[_covers(family, columns, mincount)]
+    edges = bitsets.inverse(order, size).astype(np.int32)[
+        _covers(family, columns, weights, mincount)
+    ]
     return LinkedConcepts(
         family.intents[order], family.counts[order], bits, incidence.n_attributes, edges
     )
 
 
-def _covers(family: _Family, columns: ndarray, mincount: int) -> ndarray:
+def _covers(family: _Family, columns: ndarray, weights: ndarray, mincount: int) -> ndarray:
     family.reserve(0)
     table = (
         family.extents,
@@ -85,7 +94,7 @@ def _covers(family: _Family, columns: ndarray, mincount: int) -> ndarray:
     with Progress("Linking", "concepts", family.size) as progress:
         for start in range(0, family.size, step):
             stop = min(start + step, family.size)
-            n_edges = find_covers(*table, start, stop, columns, mincount, hits, buffer)
+            n_edges = find_covers(*table, start, stop, columns, weights, mincount, hits, buffer)
             parts.append(buffer[:n_edges].copy())
             progress.update(stop)
     return np.concatenate(parts)

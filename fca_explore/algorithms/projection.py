@@ -101,7 +101,9 @@ def collapse(concepts: Concepts, attributes: ndarray, representatives: ndarray) 
     mask = concepts.mask(attributes)
     bits = np.searchsorted(attributes, concepts.bits[bitsets.positions(mask)])
     intents = bitsets.compressed(concepts.intents, representatives, mask)
-    return Concepts(intents, concepts.counts.take(representatives), bits, len(attributes))
+    counts = concepts.counts.take(representatives)
+    weighing = concepts.weighing and concepts.weighing.take(representatives)
+    return Concepts(intents, counts, bits, len(attributes), weighing=weighing)
 
 
 def _mining_is_faster(concepts: Concepts, attributes: ndarray, incidence: Incidence) -> bool:
@@ -129,13 +131,16 @@ def project(lattice: LatticeData, kept: ndarray, method: str = "auto") -> Projec
     concepts, source, visited = lattice.concepts, lattice.source, None
     if method == "auto":
         # A context that is itself still to be made is not worth making for this.
-        mining = isinstance(source, ContextData) and _mining_is_faster(
-            concepts, kept, source.incidence
+        mining = (
+            not lattice.weighted
+            and isinstance(source, ContextData)
+            and _mining_is_faster(concepts, kept, source.incidence)
         )
         method = "ctx" if mining else "hash"
     if method == "ctx":
-        crosses = lattice.need_context("context to mine").incidence.take_attributes(kept)
-        result = mine_within_limit(crosses, lattice.mincount, max(len(lattice), 1))
+        whole = lattice.need_context("context to mine")
+        crosses, most = whole.incidence.take_attributes(kept), max(len(lattice), 1)
+        result = mine_within_limit(crosses, lattice.threshold, most, units=whole.units)
     else:
         traverse = METHODS[method if len(lattice) else "hash"]
         traversal = traverse(concepts.intents, concepts.mask(kept), lattice)

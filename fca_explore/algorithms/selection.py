@@ -3,10 +3,10 @@
 Two concepts are equivalent when their extents agree on the selected objects, and the least
 member of a class represents it: its intent is the class's intent. Unlike projection, selection
 does not commute with the iceberg cut. ``ideal`` and ``restrict`` are
-exact only when ``mincount`` is at least the count that the concepts were mined at.
+exact only when the threshold, as a number, is at least the one that the concepts were mined at.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,11 +15,13 @@ from numpy import ndarray
 from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted, Subcontext
 from fca_explore.algorithms.limits import mine_within_limit
+from fca_explore.algorithms.weighing import weighed
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.core.threshold import Threshold, short_minsupp
+from fca_explore.core.weights import in_units
 from fca_explore.core.wording import braces
 from fca_explore.kernels.supports import count_closed
 from fca_explore.scaling.context_data import Remarks
@@ -28,10 +30,10 @@ METHODS = ("auto", "lattice", "ctx")
 _SLICE_WORDS = 1 << 22
 
 
-def ideal(concepts: Concepts, attributes: ndarray, mincount: int) -> Concepts:
+def ideal(concepts: Concepts, attributes: ndarray, least: int, by_rows: bool) -> Concepts:
     """Selecting all objects with some attributes leaves the concepts below theirs, unchanged."""
     return concepts.take(
-        np.flatnonzero(concepts.holding(attributes) & (concepts.counts >= mincount))
+        np.flatnonzero(concepts.holding(attributes) & (concepts.sizes(by_rows) >= least))
     )
 
 
@@ -76,11 +78,21 @@ class Selection(Restricted):
         whole = bitsets.sizes(moved) == bitsets.sizes(origin.intents)
         merged = np.flatnonzero(whole & (classes < 0))
         classes[merged], classes[~whole] = closures_of(self.concepts, moved[merged]), -1
-        ascending = np.argsort(origin.counts, kind="stable")
+        ascending = np.argsort(origin.weights, kind="stable")
         found, first = np.unique(classes[ascending], return_index=True)
         representatives = np.full(len(self), -1, np.int64)
         representatives[found[found >= 0]] = ascending[first[found >= 0]]
         return classes, representatives
+
+
+def _cut(
+    concepts: Concepts, crosses: Incidence, chosen: ndarray, units: ndarray | None, at: Threshold
+) -> Concepts:
+    """Of concepts of the ``chosen`` rows, those that are frequent with these rows' weights."""
+    if units is None:
+        return concepts
+    concepts = weighed(concepts, crosses.take_objects(chosen), units)
+    return concepts.frequent(at.count(int(units.sum())), at.by_rows)
 
 
 def select(
@@ -88,16 +100,19 @@ def select(
 ) -> Selection:
     """The lattice of the objects ``chosen``."""
     context, size = lattice.need_context("rows to select from"), len(chosen)
-    concepts, crosses, count = lattice.concepts, context.incidence, threshold.count(size)
+    concepts, crosses, total = lattice.concepts, context.incidence, context.weight(chosen)
     if method == "lattice":
-        _need_exact(lattice, threshold, size)
-    exact = count >= lattice.mincount and method != "ctx"
+        _need_exact(lattice, threshold, total)
+    exact = lattice.has_all(threshold, total) and method != "ctx"
+    # The chosen rows' weights may have a unit of their own, so they are weighed and cut below.
+    units = None if context.weights is None else in_units(context.weights[chosen])
+    count = threshold.count(size) if units is None else min(threshold.count(total), 1)
     if exact and (shared := shared_attributes(concepts, crosses, chosen)) is not None:
-        result = ideal(concepts, shared, count)
+        result = _cut(ideal(concepts, shared, count, True), crosses, chosen, units, threshold)
     elif exact and (method == "lattice" or not _mining_is_faster(concepts, crosses, chosen)):
-        result = restrict(concepts, crosses, chosen, count)
+        result = _cut(restrict(concepts, crosses, chosen, count), crosses, chosen, units, threshold)
     else:
-        result = mine_within_limit(crosses.take_objects(chosen), count)
+        result = mine_within_limit(crosses.take_objects(chosen), threshold, units=units)
     source = Subcontext(context, chosen, None, remarks)
     return Selection(result, lattice.attributes, size, threshold, source, lattice)
 
@@ -111,21 +126,33 @@ def select_having(lattice: LatticeData, attributes: ndarray, threshold: Threshol
             f"for this iceberg ({lattice.threshold}), which has no objects to mine again. "
             "No minsupp makes this selection exact."
         )
-    size = int(lattice.concepts.counts[index])
-    _need_exact(lattice, threshold, size)
-    result = ideal(lattice.concepts, attributes, threshold.count(size))
+    concepts = lattice.concepts
+    size, total = int(concepts.counts[index]), int(concepts.weights[index])
+    _need_exact(lattice, threshold, total)
+    result = ideal(concepts, attributes, threshold.count(total), threshold.by_rows)
+    if concepts.weighing and result.weighing:
+        squares = float(concepts.weighing.squares[index])
+        weighing = replace(result.weighing, total=total, total_squares=squares)
+        result = replace(result, weighing=weighing)
     return Selection(result, lattice.attributes, size, threshold, None, lattice)
 
 
 def _need_exact(lattice: LatticeData, threshold: Threshold, size: int) -> None:
-    least = lattice.mincount
-    if threshold.count(size) < least:
-        way = (
-            f"select(..., minsupp={short_minsupp(least, size)}) would be exact."
-            if size >= least
-            else "No minsupp makes this selection exact."
-        )
+    """``size`` is the weight of the selected objects."""
+    if lattice.has_all(threshold, size):
+        return
+    least, way = lattice.least, "No minsupp makes this selection exact."
+    if lattice.weighted and lattice.threshold.by_rows:
+        way = f"select(..., mincount={least}) would be exact."
+    elif size >= least:
+        up_to = min(size, least + size // 1000) if lattice.weighted else None
+        way = f"select(..., minsupp={short_minsupp(least, size, up_to)}) would be exact."
+    if lattice.weighted:
         raise ValueError(
-            f"At {threshold}, {threshold.count(size):,} of the {size:,} selected objects make "
-            f"a concept frequent, but this iceberg only has those with {least:,} or more. {way}"
+            f"This iceberg was mined at {lattice.threshold}, so it may lack concepts that are "
+            f"frequent at {threshold} among the selected objects. {way}"
         )
+    raise ValueError(
+        f"At {threshold}, {threshold.count(size):,} of the {size:,} selected objects make "
+        f"a concept frequent, but this iceberg only has those with {least:,} or more. {way}"
+    )

@@ -84,7 +84,7 @@ def arrow_table(context: ContextData) -> pd.DataFrame:
 
 def join_irreducibles(lattice: LatticeData) -> ndarray:
     """The concepts with exactly one lower neighbour in the whole lattice, frequent or not."""
-    if not lattice.mincount:
+    if not lattice.least:
         return np.flatnonzero(np.diff(lattice.children.indptr) == 1)
     crosses = lattice.need_context("way to count infrequent lower neighbours").incidence
     objects = crosses.take_objects(np.flatnonzero(irreducible(crosses)))

@@ -13,6 +13,7 @@ from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.targets import Target
+from fca_explore.algorithms.weighing import weighed
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.conditions import Condition, parse
@@ -68,6 +69,7 @@ class PosetData(LatticeData):
     @classmethod
     def of(cls, context: ContextData, concepts: Concepts) -> PosetData:
         """Distinct concepts of a context, as ``Concepts.sorted`` gives them."""
+        concepts = weighed(concepts, context.incidence, context.units)
         return cls(concepts, context.attributes, context.shape[0], Threshold.parse(None), context)
 
     @cached_property
@@ -83,16 +85,20 @@ class PosetData(LatticeData):
         intents = (lists.row(i).tolist() for i in range(len(self)))
         return _covers([reduce(and_, (holders[a] for a in own), everyone) for own in intents])
 
-    def count(self, attributes: ndarray) -> int:
-        """The number of objects with all ``attributes``, wherever their concept lies."""
+    def weight(self, attributes: ndarray) -> int:
+        """The weight of the objects with all ``attributes``, wherever their concept lies."""
         if self.origin is not None and self.source is None:
-            return int(self.origin.concepts.counts[self.origin.closure(attributes)])
-        return len(self.need_context("counts").incidence.extent(attributes))
+            return int(self.origin.concepts.weights[self.origin.closure(attributes)])
+        context = self.need_context("counts")
+        return context.weight(context.incidence.extent(attributes))
+
+    count = weight
 
     def find(self, attributes: ndarray) -> int:
         """The place of the concept that ``attributes`` generate, or -1 if it is not here."""
         index = self.concepts.closure(attributes)
-        return index if index >= 0 and self.concepts.counts[index] == self.count(attributes) else -1
+        is_own = index >= 0 and self.concepts.weights[index] == self.weight(attributes)
+        return index if is_own else -1
 
     def closure(self, attributes: ndarray) -> int:
         if (index := self.find(attributes)) < 0:
@@ -103,12 +109,15 @@ class PosetData(LatticeData):
         return index
 
 
-def counts_of(lattice: LatticeData, sets: ndarray) -> ndarray:
-    """The number of objects with each packed set, which must be part of some intent."""
+def weights_of(lattice: LatticeData, sets: ndarray) -> ndarray:
+    """The weight of the objects with each packed set, which must be part of some intent."""
     concepts = lattice.concepts
     if isinstance(lattice, PosetData):
-        return np.array([lattice.count(concepts.attributes_of(row)) for row in sets], np.int64)
-    return concepts.counts[closures_of(concepts, sets)]
+        return np.array([lattice.weight(concepts.attributes_of(row)) for row in sets], np.int64)
+    return concepts.weights[closures_of(concepts, sets)]
+
+
+counts_of = weights_of
 
 
 def _contains(conditions: list[Condition], target: Target | None, part: ContextData) -> ndarray:

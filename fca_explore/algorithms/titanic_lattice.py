@@ -1,6 +1,6 @@
 """TITANIC with the support as its weight (Stumme et al., Algorithms 4 to 7)."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 
 import numpy as np
@@ -11,6 +11,7 @@ from fca_explore.algorithms.titanic import TitanicLevel, Weigh, titanic_levels
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.weights import total_weight
 from fca_explore.kernels.titanic import add_counts
 
 _CHUNK_ROWS = 1 << 15
@@ -23,10 +24,10 @@ def count_rows(candidates: ndarray, rows: ndarray, weights: ndarray | None = Non
     Row ``i`` stands for ``weights[i]`` objects. The counts of chunks of rows add up.
     """
     counts = np.zeros(len(candidates), np.int64)
-    parts = [(1, rows)]
+    parts: Iterable[tuple[int, ndarray]] = [(1, rows)]
     if weights is not None:
         powers = (1 << digit for digit in range(int(weights.max(initial=0)).bit_length()))
-        parts = [(power, rows[weights & power != 0]) for power in powers]
+        parts = ((power, rows[weights & power != 0]) for power in powers)
     for weight, part in parts:
         for start in range(0, len(part), _CHUNK_ROWS):
             columns = bitsets.transposed(part[start : start + _CHUNK_ROWS])
@@ -77,9 +78,12 @@ def with_bottom(concepts: Concepts) -> Concepts:
     return Concepts(intents, counts, concepts.bits, concepts.n_attributes)
 
 
-def titanic(incidence: Incidence, mincount: int, limit: int) -> Concepts | None:
+def titanic(
+    incidence: Incidence, mincount: int, limit: int, units: ndarray | None = None
+) -> Concepts | None:
     """The algorithm ``"titanic"``."""
-    bits = frequent_attributes(incidence.counts, mincount)
-    weigh = partial(count_rows, rows=incidence.packed_rows(bits))
-    lookahead = Lookahead(incidence, mincount, limit)
-    return titanic_concepts(weigh, bits, incidence.shape, mincount, limit, lookahead)
+    bits = frequent_attributes(incidence.weights(units), mincount)
+    weigh = partial(count_rows, rows=incidence.packed_rows(bits), weights=units)
+    lookahead = Lookahead(incidence, mincount, limit, units)
+    shape = total_weight(incidence.n_objects, units), incidence.n_attributes
+    return titanic_concepts(weigh, bits, shape, mincount, limit, lookahead)

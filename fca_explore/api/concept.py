@@ -70,8 +70,8 @@ class Concept:
 
     @property
     def support(self) -> float:
-        """The extent's share of all objects; 1 if there are no objects."""
-        return support(self.count, self._lattice.n_objects)
+        """The extent's share of all objects, or of their weight; 1 if there are no objects."""
+        return float(support(self._lattice.concepts.weights[self._index], self._lattice.total))
 
     @property
     def parents(self) -> tuple[Concept, ...]:
@@ -117,7 +117,8 @@ class Concept:
 
     def __repr__(self) -> str:
         size = f"{plural(self.count, 'object')}, {percent(self.support, 2)}"
-        return f"<Concept {braces(self.intent)}: {size}>"
+        how = " by weight" if self._lattice.weighted else ""
+        return f"<Concept {braces(self.intent)}: {size}{how}>"
 
 
 def checked_index(index: int, size: int) -> int:

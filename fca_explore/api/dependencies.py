@@ -16,6 +16,7 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Names, unknown
 from fca_explore.core.threshold import fraction
+from fca_explore.core.weights import no_weighted_meaning
 from fca_explore.rules import dependencies
 from fca_explore.rules.dependencies_titanic import titanic_dependencies
 from fca_explore.rules.sources import TableSource
@@ -59,7 +60,7 @@ def _of_file(source: Any) -> pd.DataFrame | None:
     return table.set_index("").rename_axis(None) if "" in table else table
 
 
-def _table(data: Any) -> pd.DataFrame:
+def _table(data: Any, by_share: bool) -> pd.DataFrame:
     if isinstance(data, pd.DataFrame):
         return data
     if is_table(data):
@@ -74,11 +75,14 @@ def _table(data: Any) -> pd.DataFrame:
             advice = "Options go to fca.read_context, whose result you can pass here."
             raise type(error)(f"{error} {advice}") from None
         raise
+    if by_share and context._data.weights is not None:
+        raise no_weighted_meaning("max_error, a share of rows to remove,")
     return _of_context(context._data, context.to_dataframe)
 
 
-def _source(data: Any, missing: str) -> TableSource:
-    return TableSource(_table(data), missing)
+def _source(data: Any, missing: str, by_share: bool = False) -> TableSource:
+    """Exact dependencies hold whatever the rows weigh."""
+    return TableSource(_table(data, by_share), missing)
 
 
 def _limit(max_results: Any) -> int:
@@ -131,7 +135,7 @@ def functional_dependencies(
             "TITANIC finds exact dependencies only, since g3 is no weight function. "
             "Leave out algorithm= or max_error=."
         )
-    source = _source(table, missing)
+    source = _source(table, missing, share > 0)
     relation, n_rows = source.relation, source.relation.n_rows
     if algorithm == "titanic":
         found = titanic_dependencies(relation, limit)

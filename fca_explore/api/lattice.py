@@ -12,7 +12,7 @@ from numpy import ndarray
 lazy import networkx as nx
 
 from fca_explore.algorithms import laws, projection, selection, structure
-from fca_explore.algorithms.apposition import appose
+from fca_explore.algorithms.apposition import appose, higher_threshold
 from fca_explore.algorithms.inversion import rows_behind
 from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_table
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted
@@ -29,7 +29,8 @@ from fca_explore.core.arrays import read_only
 from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import Names, OneOrMore, unknown
 from fca_explore.core.threshold import Threshold
-from fca_explore.core.wording import plural
+from fca_explore.core.weights import no_weighted_meaning
+from fca_explore.core.wording import percent, plural
 from fca_explore.diagram.views.line import line_diagram
 from fca_explore.diagram.views.neighbourhood import neighbourhood_diagram
 from fca_explore.diagram.views.nested import Layer, nested_diagram
@@ -94,13 +95,21 @@ class Lattice:
 
     @property
     def mincount(self) -> int:
-        """The least count that is frequent; 0 for a whole lattice."""
+        """The least count that is frequent; 0 for a whole lattice.
+
+        With weights and a ``minsupp``, it is the least count of any concept here.
+        """
         return self._data.mincount
 
     @property
     def minsupp(self) -> float:
-        """The threshold as a share of the objects."""
-        return self._data.threshold.minsupp(self.n_objects)
+        """The threshold as a support. With weights and a ``mincount``, the least one here."""
+        return self._data.minsupp
+
+    @property
+    def weighted(self) -> bool:
+        """Whether supports, confidences and lifts follow weights. Counts are always rows."""
+        return self._data.weighted
 
     @property
     def counts(self) -> ndarray:
@@ -109,7 +118,7 @@ class Lattice:
 
     @property
     def supports(self) -> ndarray:
-        """Each concept's share of the objects."""
+        """Each concept's share of the objects, or of their weight."""
         return self._data.supports()
 
     @property
@@ -120,10 +129,18 @@ class Lattice:
     @property
     def attribute_counts(self) -> pd.Series:
         """For each frequent attribute, the number of objects that have it."""
+        return self._by_attribute(self.counts, "count")
+
+    @property
+    def attribute_supports(self) -> pd.Series:
+        """For each frequent attribute, its support."""
+        return self._by_attribute(self.supports, "support")
+
+    def _by_attribute(self, of_concepts: ndarray, name: str) -> pd.Series:
         found = self._data.concepts.attribute_concepts
         frequent = np.flatnonzero(found >= 0)
         return pd.Series(
-            self.counts[found[frequent]], self._data.attributes.at(frequent), name="count"
+            of_concepts[found[frequent]], self._data.attributes.at(frequent), name=name
         )
 
     @property
@@ -230,6 +247,8 @@ class Lattice:
         1  (a, b)      1       1.00   1.00   1.00   True
         """
         data = self._data
+        if data.weighted:
+            raise no_weighted_meaning("Stability, which counts subsets of rows,")
         crosses = data.context.incidence if data.mincount and data.context else None
         lower, upper, exact = stability(data.concepts, data.edges, data.mincount, crosses, log)
         table = self.to_dataframe().drop(columns="support")
@@ -291,7 +310,7 @@ class Lattice:
         size = concept_limit(0, max_concepts)
         if len(self) <= size:
             return self
-        return self.iceberg(mincount=self._data.concepts.count_for(size))
+        return Lattice(self._data.iceberg(self._data.threshold_for(size)), self._make_context)
 
     def subset(self, concepts: Iterable[Named]) -> Poset:
         """Some of the concepts, in the lattice's order, with every cover relation among them.
@@ -375,8 +394,8 @@ class Lattice:
             raise ValueError(f"A lattice is apposed with a lattice, not {other!r}.")
         sides = self._data, other._data
         context = appose(*(side.need_context("objects to match") for side in sides))
-        higher = (other.mincount, other.minsupp) > (self.mincount, self.minsupp)
-        return Lattice(LatticeData.mined(context, sides[higher].threshold), self._make_context)
+        threshold = higher_threshold(self._data.threshold, other._data.threshold, context)
+        return Lattice(LatticeData.mined(context, threshold), self._make_context)
 
     @property
     def origin(self) -> Lattice | None:
@@ -415,7 +434,7 @@ class Lattice:
         >>> len(fca.datasets.load("mushroom").lattice(minsupp=0.55).luxenburger_basis(0.95))
         19
         """
-        table = luxenburger_basis(self._data.concepts, self._data.edges, minconf, self.n_objects)
+        table = luxenburger_basis(self._data.concepts, self._data.edges, minconf, self._data.total)
         return Rules(table, LatticeSource(self._data), self)
 
     def canonical_basis(self, *, max_rules: int | None = None) -> Rules:
@@ -426,7 +445,7 @@ class Lattice:
         >>> print(fca.datasets.load("mushroom").lattice(minsupp=0.85).canonical_basis()[0])
         {} -> {veil type: partial}
         """
-        table = canonical_basis(self._data.concepts, self.n_objects, max_rules)
+        table = canonical_basis(self._data.concepts, self._data.total, max_rules)
         return Rules(table, LatticeSource(self._data), self)
 
     def rules(
@@ -666,12 +685,12 @@ class Lattice:
     def to_context(self) -> "Context":  # noqa: UP037
         """The context. A whole lattice without objects rebuilds it, with numbers for names."""
         data = self._data
-        if data.source is None and data.mincount <= 1:
+        if data.source is None and data.least <= 1 and not data.weighted:
             numbers = Names(range(data.n_objects))
             return self._make_context(
                 ContextData(rows_behind(data.concepts), numbers, data.attributes)
             )
-        whole = data.need_context("context, and only a whole lattice determines one")
+        whole = data.need_context("context, and only a whole, unweighted lattice determines one")
         return self.context or self._make_context(whole)
 
     def save(self, path: str | os.PathLike[str], objects: bool = True) -> None:
@@ -692,7 +711,7 @@ class Lattice:
         lattice_file.write(path, data if whole else lattice_file.without_objects(data))
 
     def __eq__(self, other: object) -> bool:
-        """Lattices are equal when they have the same intents, by name, with the same counts."""
+        """Lattices are equal when they have the same intents, by name, counts and supports."""
         return isinstance(other, Lattice) and self._data.has_concepts_of(other._data)
 
     def __hash__(self) -> int:
@@ -700,17 +719,20 @@ class Lattice:
 
     def __repr__(self) -> str:
         at = f" at {self._data.threshold}" if self.mincount else ""
-        rows = f"{plural(self.n_objects, 'object')}{getattr(self._data.source, 'remarks', '')}"
+        rows = f"{self._data.population}{getattr(self._data.source, 'remarks', '')}"
         return f"<Lattice: {plural(len(self), 'concept')}{at}, {rows}>"
 
     def _repr_html_(self) -> str:
         if len(self) <= _SHOWN_WHOLE:
             return self.draw()._repr_html_()
         top = self.largest_iceberg(_SHOWN_TOP)
+        least = plural(int(top.counts.min()), "object")
+        if self.weighted and not top._data.threshold.by_rows:
+            least = f"{percent(top.minsupp, 2, trim=True)} of the weight"
         return (
-            f"<p><b>{plural(len(self), 'concept')}</b> of {plural(self.n_objects, 'object')}. "
+            f"<p><b>{plural(len(self), 'concept')}</b> of {self._data.population}. "
             f"Shown: the top, {plural(len(top), 'concept')} with at least "
-            f"{plural(int(top.counts.min()), 'object')}. For more, use <code>.iceberg()</code>, "
+            f"{least}. For more, use <code>.iceberg()</code>, "
             "<code>.project()</code>, <code>.draw()</code> or <code>.draw_neighbourhood()</code>."
             f"</p>{top.draw()._repr_html_()}"
         )

@@ -46,7 +46,7 @@ class Poset:
 
     @property
     def supports(self) -> ndarray:
-        """Each concept's share of the objects."""
+        """Each concept's share of the objects, or of their weight."""
         return self._data.supports()
 
     @property
@@ -127,7 +127,7 @@ class Poset:
         return hash((len(self), int(self.counts.sum())))
 
     def __repr__(self) -> str:
-        return f"<Poset: {plural(len(self), 'concept')}, {plural(self._data.n_objects, 'object')}>"
+        return f"<Poset: {plural(len(self), 'concept')}, {self._data.population}>"
 
     def _repr_html_(self) -> str | None:
         return self.draw()._repr_html_() if len(self) <= _SHOWN_UP_TO else None

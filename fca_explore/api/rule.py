@@ -19,7 +19,7 @@ class Rule:
 
     ``count`` and ``support`` are those of premise and conclusion together. ``lift`` is the
     confidence divided by the conclusion's support, and NaN where either side has no object.
-    Rules that came without data have the count None.
+    Rules that came without data have the count None. With weights, only ``count`` is unweighted.
 
     >>> ctx = fca.Context([[1, 1], [1, 0]], ["duck", "hen"], ["bird", "swims"])
     >>> rule = ctx.lattice().luxenburger_basis(0.5)[0]

@@ -85,6 +85,11 @@ class Rules:
     def __len__(self) -> int:
         return len(self._table)
 
+    @property
+    def weighted(self) -> bool:
+        """Whether supports, confidences and lifts follow weights. Counts are always rows."""
+        return self._source.weighted
+
     def __iter__(self) -> Iterator[Rule]:
         for start in range(0, len(self), _BATCH):
             batch = self[start : start + _BATCH]
@@ -117,7 +122,9 @@ class Rules:
     def __add__(self, other: Rules) -> Rules:
         if not isinstance(other, Rules):
             return NotImplemented
-        mine, theirs = ((r._source.attributes.all, r._table.n_objects) for r in (self, other))
+        mine, theirs = (
+            (r._source.attributes.all, r._table.total, r.weighted) for r in (self, other)
+        )
         if mine != theirs:
             raise ValueError(
                 "Only rules over the same attributes and objects can be joined. "
@@ -159,8 +166,9 @@ class Rules:
         8
         """
         table, attributes = self._table, self._source.attributes
-        least = Threshold.parse(minsupp, mincount).count(table.n_objects)
-        keep = table.counts >= (least or UNKNOWN)
+        threshold = Threshold.parse(minsupp, mincount)
+        sizes = self._evidence.counts if threshold.by_rows else table.weights
+        keep = sizes >= (threshold.count(table.total) or UNKNOWN)
         if minconf is not None or maxconf is not None:
             wanted = Confidence.parse(0 if minconf is None else minconf, maxconf)
             keep &= wanted.admits(table.confidences)
@@ -221,7 +229,9 @@ class Rules:
             return self._table.sizes(getattr(self._table, f"{name}s"))
         if name in ("answered_lift", "p_value"):
             return self._evidence.p_values if name == "p_value" else self._evidence.lifts
-        return getattr(self._table, "counts" if name == "support" else f"{name}s")
+        if name == "count":
+            return self._evidence.counts
+        return getattr(self._table, "weights" if name == "support" else f"{name}s")
 
     @cached_property
     def _inference(self) -> Inference:
@@ -277,19 +287,19 @@ class Rules:
         sides = locate_pairs(name_pairs([(premise, conclusion)]), names)
         left, right = (side.indices for side in sides)
         both = np.union1d(left, right)
-        counts = [self._inference.count(attributes) for attributes in (both, left, right)]
+        weights = [self._inference.weight(attributes) for attributes in (both, left, right)]
         if not self._source.has_counts:
             raise self._not_derivable(
                 both, "has no support, since no context is behind these rules."
             )
-        if UNKNOWN in counts[:2]:
+        if UNKNOWN in weights[:2]:
             raise self._not_derivable(
-                left if counts[1] == UNKNOWN else both,
+                left if weights[1] == UNKNOWN else both,
                 "has its support in none of these rules. It is infrequent, or it needs more "
                 "rules: lat.canonical_basis() + lat.luxenburger_basis(minconf=0) has them all.",
             )
-        count, of_premise, of_conclusion = np.array(counts)[:, None]
-        one = RuleTable.of_pairs(*sides, count, of_premise, of_conclusion, table.n_objects)
+        of_both, of_premise, of_conclusion = np.array(weights)[:, None]
+        one = RuleTable.of_pairs(*sides, of_both, of_premise, of_conclusion, table.total)
         return Rules(one, self._source)[0]
 
     def _named(self, rows: ndarray, kind: type = tuple) -> ndarray:
@@ -303,8 +313,8 @@ class Rules:
         return {
             "premise": self._named(table.premises),
             "conclusion": self._named(table.conclusions),
-            "count": table.counts.copy(),
-            "support": table.share(table.counts),
+            "count": self._evidence.counts.copy(),
+            "support": table.share(table.weights),
             "confidence": table.confidences,
             "lift": table.lifts,
         }
@@ -313,7 +323,7 @@ class Rules:
         """One row per rule: its two sides, and its measures under their names in ``Rule``."""
         judged = {name: self._sort_key(name).copy() for name in ("answered_lift", "p_value")}
         frame = pd.DataFrame(self._columns() | judged, copy=False)
-        if (unknown_count := self._table.counts == UNKNOWN).any():
+        if (unknown_count := self._table.weights == UNKNOWN).any():
             frame["count"] = frame["count"].mask(unknown_count)
         return frame
 
@@ -356,9 +366,10 @@ class Rules:
         return pd.DataFrame(named | mlxtend_measures(self._table), copy=False)
 
     def _shown(self) -> tuple[Rules, str]:
+        summary = plural(len(self), "rule") + (", by weight" if self.weighted else "")
         if len(self) <= _WHOLE:
-            return self, plural(len(self), "rule")
-        return self[:_PREVIEW], f"{plural(len(self), 'rule')} (showing the first {_PREVIEW})"
+            return self, summary
+        return self[:_PREVIEW], f"{summary} (showing the first {_PREVIEW})"
 
     def __repr__(self) -> str:
         shown, summary = self._shown()

@@ -1,6 +1,6 @@
 """A family of concepts as arrays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -8,6 +8,21 @@ from numpy import ndarray
 
 from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.threshold import Threshold, short_minsupp
+from fca_explore.core.weights import COUNT, SQUARES, WEIGHT
+
+
+@dataclass(frozen=True, eq=False)
+class Weighing:
+    """Each concept's weight in whole units and its rows' squared weights; both for all rows."""
+
+    weights: ndarray
+    squares: ndarray
+    total: int
+    total_squares: float
+
+    def take(self, chosen: ndarray) -> Weighing:
+        return replace(self, weights=self.weights[chosen], squares=self.squares[chosen])
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,13 +32,15 @@ class Concepts:
     ``intents`` has one packed row per concept, in which bit ``p`` stands for the context's
     attribute ``bits[p]``; rows have ``n_words(len(bits))`` words, and attributes in no intent
     need no bit. ``counts`` is int64. There is no concept at all only when
-    the threshold exceeds the number of objects.
+    the threshold exceeds the number of objects. ``counts`` are rows, and supports come from
+    ``weights``.
     """
 
     intents: ndarray
     counts: ndarray
     bits: ndarray
     n_attributes: int
+    weighing: Weighing | None = field(default=None, kw_only=True)
 
     @classmethod
     def sorted(cls, intents: ndarray, counts: ndarray, bits: ndarray, n: int) -> Concepts:
@@ -33,6 +50,23 @@ class Concepts:
 
     def __len__(self) -> int:
         return len(self.counts)
+
+    @property
+    def weights(self) -> ndarray:
+        """Each concept's weight, as a whole number. Unweighted rows weigh 1."""
+        return self.counts if self.weighing is None else self.weighing.weights
+
+    def with_sums(self, sums: ndarray, of_all: ndarray) -> Concepts:
+        """With the sums of each concept's weighted rows, and those of all rows."""
+        counts, weights = (sums[:, column].astype(np.int64) for column in (COUNT, WEIGHT))
+        totals = int(of_all[WEIGHT]), float(of_all[SQUARES])
+        weighing = Weighing(weights, sums[:, SQUARES].copy(), *totals)
+        return replace(self, counts=counts, weighing=weighing)
+
+    def sums(self, chosen: ndarray) -> ndarray:
+        """The count, the weight and the squared weights of some concepts, a row for each."""
+        squares = self.counts if self.weighing is None else self.weighing.squares
+        return np.column_stack([part[chosen] for part in (self.counts, self.weights, squares)])
 
     @cached_property
     def position(self) -> ndarray:
@@ -76,19 +110,31 @@ class Concepts:
 
     def take(self, chosen: ndarray) -> Concepts:
         """The concepts at ascending indices, or under a boolean mask."""
-        return Concepts(self.intents[chosen], self.counts[chosen], self.bits, self.n_attributes)
+        intents, counts = self.intents[chosen], self.counts[chosen]
+        weighing = self.weighing and self.weighing.take(chosen)
+        return Concepts(intents, counts, self.bits, self.n_attributes, weighing=weighing)
 
-    def count_for(self, size: int) -> int:
+    def sizes(self, by_rows: bool) -> ndarray:
+        """What a threshold bounds."""
+        return self.counts if by_rows else self.weights
+
+    def threshold_at(self, least: int) -> Threshold:
+        """What a user would type for this iceberg, whose concepts weigh ``least`` or more."""
+        if self.weighing is None or least <= 1:
+            return Threshold(fixed=least)
+        return Threshold.parse(short_minsupp(least, self.weighing.total, int(self.weights.min())))
+
+    def count_for(self, size: int, by_rows: bool = False) -> int:
         """The least threshold that leaves at most ``size`` of more than ``size`` concepts."""
-        return int(np.partition(self.counts, -size - 1)[-size - 1]) + 1
+        return int(np.partition(self.sizes(by_rows), -size - 1)[-size - 1]) + 1
 
-    def frequent(self, mincount: int) -> Concepts:
-        """The iceberg at ``mincount``, in rows no wider than its intents need."""
-        kept = self.take(np.flatnonzero(self.counts >= mincount))
+    def frequent(self, least: int, by_rows: bool = False) -> Concepts:
+        """The iceberg at the weight ``least``, in rows no wider than its intents need."""
+        kept = self.take(np.flatnonzero(self.sizes(by_rows) >= least))
         used = bitsets.positions(np.bitwise_or.reduce(kept.intents, axis=0))
         n_bits = int(used.max(initial=-1)) + 1
         intents = np.ascontiguousarray(kept.intents[:, : bitsets.n_words(n_bits)])
-        return Concepts(intents, kept.counts, self.bits[:n_bits], self.n_attributes)
+        return replace(kept, intents=intents, bits=self.bits[:n_bits])
 
 
 @dataclass(frozen=True, eq=False)

@@ -70,6 +70,13 @@ class Incidence:
         """The number of objects that have each attribute."""
         return np.bincount(self.indices, minlength=self.n_attributes)
 
+    def weights(self, of_rows: ndarray | None) -> ndarray:
+        """The weight of each attribute's objects, from whole numbers; without any, ``counts``."""
+        if of_rows is None:
+            return self.counts
+        each = of_rows.repeat(np.diff(self.indptr))
+        return np.bincount(self.indices, each, self.n_attributes).astype(np.int64)
+
     @cached_property
     def transposed(self) -> Incidence:
         """Objects and attributes exchanged."""

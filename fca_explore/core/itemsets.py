@@ -1,4 +1,4 @@
-"""Attribute sets with their counts, as arrays."""
+"""Attribute sets with their weights, as arrays."""
 
 from dataclasses import dataclass
 
@@ -15,19 +15,19 @@ class Itemsets:
     """Any sets in any order. Bit ``p`` of a row stands for the attribute ``bits[p]``."""
 
     rows: ndarray
-    counts: ndarray
+    weights: ndarray
     bits: ndarray
     n_attributes: int
 
     @classmethod
-    def like(cls, concepts: Concepts, rows: ndarray, counts: ndarray) -> Itemsets:
+    def like(cls, concepts: Concepts, rows: ndarray, weights: ndarray) -> Itemsets:
         """From rows in the bits of ``concepts``."""
-        return cls(rows, counts, concepts.bits, concepts.n_attributes)
+        return cls(rows, weights, concepts.bits, concepts.n_attributes)
 
     @classmethod
-    def from_lists(cls, sets: Incidence, counts: ndarray) -> Itemsets:
+    def from_lists(cls, sets: Incidence, weights: ndarray) -> Itemsets:
         bits = np.flatnonzero(sets.counts)
-        return cls(sets.packed_rows(bits), counts, bits, sets.n_attributes)
+        return cls(sets.packed_rows(bits), weights, bits, sets.n_attributes)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -50,5 +50,5 @@ class Itemsets:
                 bitsets.move_bits(part.rows, np.searchsorted(bits, part.bits), len(bits))
                 for part in (self, other)
             ]
-        counts = np.concatenate([self.counts, other.counts])
-        return Itemsets(np.concatenate(rows), counts, bits, self.n_attributes)
+        weights = np.concatenate([self.weights, other.weights])
+        return Itemsets(np.concatenate(rows), weights, bits, self.n_attributes)

@@ -69,8 +69,13 @@ class Threshold:
             )
         return cls(fixed=int(mincount))
 
+    @property
+    def by_rows(self) -> bool:
+        """Whether it bounds counts and not weights. Having a row is having a unit of weight."""
+        return self.share is None and self.fixed > 1
+
     def count(self, n_objects: int) -> int:
-        """The least count of a frequent concept among ``n_objects``."""
+        """The least count of a frequent concept among ``n_objects``, or its least weight."""
         if self.share is None:
             return self.fixed
         count = math.ceil(self.share * n_objects)

@@ -10,6 +10,11 @@ def plural(n: int, noun: str) -> str:
     return f"{n:,} {noun}{ending}"
 
 
+def population(n: int, weighted: bool, noun: str = "object") -> str:
+    """``5,836 weighted objects``: what supports refer to."""
+    return plural(n, f"weighted {noun}" if weighted else noun)
+
+
 def percent(share: float, decimals: int = 0, *, trim: bool = False) -> str:
     """A share in per cent, with more ``decimals`` where it would wrongly read 0% or 100%.
 

@@ -18,8 +18,9 @@ from numpy import ndarray
 
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.projection import collapse
+from fca_explore.algorithms.weighing import weighed
 from fca_explore.core import bitsets
-from fca_explore.core.concepts import Concepts
+from fca_explore.core.concepts import Concepts, Weighing
 from fca_explore.core.files import atomic_path
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, Names
@@ -62,20 +63,22 @@ def _scales(context: ContextData | None) -> list[dict[str, Any]] | None:
 
 def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
     concepts, data, share = saved.concepts, saved.context, saved.threshold.share
+    alone = None if data else concepts.weighing  # objects bring their own weights
     header = {
         "format": FORMAT,
         "version": VERSION,
         "n_concepts": len(concepts),
         "n_objects": saved.n_objects,
         "minsupp": None if share is None else [share.numerator, share.denominator],
-        "mincount": saved.threshold.count(saved.n_objects),
+        "mincount": saved.mincount,
         "attributes": saved.attributes.all,
         "columns": saved.attributes.columns,
         "bits": concepts.bits.tolist(),
         "objects": data and data.objects.all,
         "scales": _scales(data),
         "whole_scales": _scales(data.whole.context) if data and data.whole else None,
-        "weighted": data is not None and data.weights is not None,
+        "weighted": saved.weighted,
+        "totals": [alone.total, alone.total_squares] if alone else None,
         "notes": data.notes if data else [],
     }
     changes = concepts.intents.copy()
@@ -85,6 +88,9 @@ def write(path: str | os.PathLike[str], saved: LatticeData) -> None:
         "intents": _planes(changes),
         "counts": _planes(concepts.counts),
     }
+    if alone:
+        members["concept_weights"] = _planes(alone.weights)
+        members["concept_squares"] = _planes(alone.squares)
     if data:
         members["row_sizes"] = _planes(np.diff(data.incidence.indptr))
         members["row_attributes"] = _planes(data.incidence.indices)
@@ -182,7 +188,7 @@ def _parse(
         weights = None
         if header.get("weighted"):
             weights = _rows(member("weights"), np.float64, n_objects).ravel()
-            _check((np.isfinite(weights) & (weights >= 0)).all())
+            _check((np.isfinite(weights) & (weights > 0)).all())
         objects, notes = Names(header["objects"]), tuple(header.get("notes", ()))
         data = ContextData(incidence, objects, attributes, table, scales, weights, notes)
         if table is not None and header.get("whole_scales"):
@@ -197,4 +203,12 @@ def _parse(
     share = header["minsupp"]
     threshold = Threshold(Fraction(*share)) if share else Threshold(fixed=header["mincount"])
     concepts = Concepts(intents, counts, bits, n_attributes)
+    if data:
+        concepts = weighed(concepts, data.incidence, data.units)
+    elif header.get("weighted"):
+        units = _rows(member("concept_weights"), np.int64, n_concepts).ravel()
+        squares = _rows(member("concept_squares"), np.float64, n_concepts).ravel()
+        total, total_squares = header["totals"]
+        _check(((counts <= units) & (units <= total)).all())
+        concepts = replace(concepts, weighing=Weighing(units, squares, int(total), total_squares))
     return LatticeData(concepts, attributes, n_objects, threshold, data)

@@ -7,8 +7,9 @@ other closure operator.
 from typing import Any
 
 from numba.extending import overload
-from numpy import ndarray, uint64
+from numpy import int64, ndarray, uint64
 
+from fca_explore.kernels.groups import weigh_word
 from fca_explore.kernels.intrinsics import popcount
 from fca_explore.kernels.jit import kernel
 
@@ -28,7 +29,7 @@ def close(operator: Any, chosen: ndarray, mincount: int, closure: ndarray) -> in
 @overload(close)
 def _close_in_context(operator, chosen, mincount, closure):  # type: ignore[no-untyped-def]
     def derive_twice(operator, chosen, mincount, closure):  # type: ignore[no-untyped-def]
-        columns, objects, extent, places = operator
+        columns, objects, extent, places, weights = operator
         for k in range(len(extent)):
             extent[k] = objects[k]
         for m in range(len(chosen)):
@@ -41,6 +42,10 @@ def _close_in_context(operator, chosen, mincount, closure):  # type: ignore[no-u
             extent[length], places[length] = word, k
             length += uint64(word != 0)
             count += popcount(word)
+        if len(weights):
+            count = 0
+            for k in range(length):
+                count += weigh_word(extent[k], int64(places[k]), weights)
         if count >= mincount:
             for m in range(len(chosen)):
                 held = length if chosen[m] else uint64(0)

@@ -3,13 +3,20 @@
 import numpy as np
 from numpy import int64, ndarray, uint64
 
+from fca_explore.kernels.groups import weigh_word
 from fca_explore.kernels.intrinsics import GOLDEN, bit, popcount
 from fca_explore.kernels.jit import kernel, subroutine
 
 
 @subroutine
 def _intersect(
-    extents: ndarray, member: int, column: ndarray, mincount: int, slots: ndarray, spare: int
+    extents: ndarray,
+    member: int,
+    column: ndarray,
+    weights: ndarray,
+    mincount: int,
+    slots: ndarray,
+    spare: int,
 ) -> tuple[int, int]:
     """Put a member's intersection in row ``spare``. Returns its count and its slot."""
     count, key = 0, uint64(0)
@@ -19,6 +26,10 @@ def _intersect(
         count += popcount(word)
         mixed = (word + k * GOLDEN) * GOLDEN
         key += mixed ^ (mixed >> uint64(29))
+    if len(weights):
+        count = 0
+        for place in range(len(column)):
+            count += weigh_word(extents[uint64(spare), place], place, weights)
     slot = int(int64((key * GOLDEN) >> uint64(32))) & (len(slots) - 1)
     while count >= mincount and slots[slot] >= 0:
         other, difference = uint64(slots[slot]), uint64(0)
@@ -33,8 +44,9 @@ def _intersect(
 @kernel
 def enter(extents: ndarray, members: ndarray, objects: ndarray, slots: ndarray, spare: int) -> None:
     """Put ``members`` in a table that lacks them."""
+    no_weights = np.empty(0, np.int64)
     for member in members:
-        slots[_intersect(extents, member, objects, 0, slots, spare)[1]] = member
+        slots[_intersect(extents, member, objects, no_weights, 0, slots, spare)[1]] = member
 
 
 @kernel
@@ -47,12 +59,15 @@ def extend_family(
     start: int,
     stop: int,
     columns: ndarray,
+    weights: ndarray,
     attribute: int,
     mincount: int,
 ) -> int:
     """Step 1: intersect the members from ``start`` to ``stop`` with a column. Returns the size."""
     for member in range(start, stop):
-        count, slot = _intersect(extents, member, columns[attribute], mincount, slots, size)
+        count, slot = _intersect(
+            extents, member, columns[attribute], weights, mincount, slots, size
+        )
         if count >= mincount:
             if slots[slot] < 0:
                 slots[slot], counts[size] = size, count
@@ -72,6 +87,7 @@ def find_covers(
     start: int,
     stop: int,
     columns: ndarray,
+    weights: ndarray,
     mincount: int,
     hits: ndarray,
     edges: ndarray,
@@ -83,7 +99,9 @@ def find_covers(
         for attribute in range(len(columns)):
             if not intents[upper, attribute >> 6] & bit(attribute):
                 column = columns[attribute]
-                count, slot = _intersect(extents, upper, column, mincount, slots, len(sizes))
+                count, slot = _intersect(
+                    extents, upper, column, weights, mincount, slots, len(sizes)
+                )
                 if count >= mincount:
                     reached[n_reached] = lower = slots[slot]
                     n_reached += 1

@@ -61,22 +61,22 @@ def _all_splits(lattice: LatticeData, request: Request) -> RuleTable:
     listing = list_itemsets(
         concepts, lattice.parents, False, request.max_size, request.max_itemsets
     )
-    counts = concepts.counts[listing.closures]
-    inputs = listing.without, listing.sizes, counts, wanted.least, int(not request.empty_premises)
+    weights = concepts.weights[listing.closures]
+    inputs = listing.without, listing.sizes, weights, wanted.least, int(not request.empty_premises)
     buffer = np.empty((_SLICE_RULES + (1 << listing.without.shape[1]), 3), np.int32)
     parts, done, n_rules = [buffer[:0]], 0, 0
-    with Progress("Finding rules", "itemsets", len(counts)) as progress:
-        while done < len(counts):
+    with Progress("Finding rules", "itemsets", len(weights)) as progress:
+        while done < len(weights):
             done, written = split_itemsets(*inputs, request.max_conclusion, done, buffer)
             found = buffer[:written]
             if wanted.most < 1:
-                found = found[wanted.admits(ratio(counts[found[:, 2]], counts[found[:, 0]], 1))]
+                found = found[wanted.admits(ratio(weights[found[:, 2]], weights[found[:, 0]], 1))]
             parts.append(found.copy())
             n_rules += len(found)
             if n_rules > limit:
                 raise too_many_rules(limit)
             progress.update(done)
     premises, conclusions = (np.concatenate([part[:, side] for part in parts]) for side in (0, 1))
-    of_rules = np.concatenate([counts[part[:, 2]] for part in parts])
-    sets = Itemsets.like(concepts, listing.rows, counts)
-    return RuleTable(sets, premises, conclusions, of_rules, lattice.n_objects)
+    of_rules = np.concatenate([weights[part[:, 2]] for part in parts])
+    sets = Itemsets.like(concepts, listing.rows, weights)
+    return RuleTable(sets, premises, conclusions, of_rules, lattice.total)

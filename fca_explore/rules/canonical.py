@@ -21,22 +21,22 @@ _SLICE_STEPS = 1 << 24
 
 
 def canonical_basis(concepts: Concepts, total: int, max_rules: float | None = None) -> RuleTable:
-    """An implication for each frequent pseudo-intent: the greatest count, then shortest, first."""
-    intents, counts = concepts.intents, concepts.counts
+    """An implication for each frequent pseudo-intent: the greatest weight, then shortest, first."""
+    intents, weights = concepts.intents, concepts.weights
     premises, closed = intents[:0], np.empty(0, np.int64)
     if len(concepts):
         intents, _, order = intent_tree(intents)
-        counts = counts if order is None else counts[order]
+        weights = weights if order is None else weights[order]
         limit = rule_limit(max_rules, 64 + 40 * intents.shape[1])
-        # Along a chain of intents, neither a size nor a count comes twice.
-        height = min(len(pd.unique(bitsets.sizes(intents))), len(pd.unique(counts)))
+        # Along a chain of intents, neither a size nor a weight comes twice.
+        height = min(len(pd.unique(bitsets.sizes(intents))), len(pd.unique(weights)))
         premises, closed = _pseudo_intents(intents, len(concepts.bits), height + 2, limit)
-    order = np.lexsort((bitsets.sizes(premises), -counts[closed]))
+    order = np.lexsort((bitsets.sizes(premises), -weights[closed]))
     premises, closed = premises.take(order, axis=0), closed[order]
     gained = intents.take(closed, axis=0) & ~premises
-    set_counts = np.concatenate([counts[closed], concepts.counts[closures_of(concepts, gained)]])
-    sets = Itemsets.like(concepts, np.concatenate([premises, gained]), set_counts)
-    return RuleTable.of_halves(sets, counts[closed], total)
+    set_weights = np.concatenate([weights[closed], concepts.weights[closures_of(concepts, gained)]])
+    sets = Itemsets.like(concepts, np.concatenate([premises, gained]), set_weights)
+    return RuleTable.of_halves(sets, weights[closed], total)
 
 
 def _pseudo_intents(

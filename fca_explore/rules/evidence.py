@@ -9,6 +9,7 @@ lazy from scipy import special
 
 from fca_explore.core import bitsets, significance
 from fca_explore.core.significance import ratio
+from fca_explore.core.weights import COUNT, SQUARES, WEIGHT
 from fca_explore.rules.sources import RuleSource
 from fca_explore.rules.table import RuleTable, lift
 from fca_explore.rules.tally import Tally
@@ -29,13 +30,23 @@ def n_tests(sizes: ndarray, n_attributes: int) -> ndarray:
     return np.clip(tests, 1, np.finfo(np.float64).max)
 
 
+def _effective(sums: ndarray) -> ndarray:
+    """Kish's size, which rounding in a difference of sums must not take out of its range."""
+    size = significance.effective_size(sums[:, WEIGHT], sums[:, SQUARES])
+    return np.clip(size, 1, sums[:, COUNT])
+
+
 def _p_values(cases: ndarray, n_attributes: int) -> ndarray:
-    """Each case is a rule's count, its three margins, and its size."""
+    """Each case is a rule's weight, its three margins, and its size.
+
+    With weights, the effective sizes of those with the premise and of the others follow.
+    """
     which, first = bitsets.group(cases.view(np.uint64))  # far fewer differ than there are rules
-    both, of_premise, of_conclusion, total, sizes = cases[first].T
+    both, of_premise, of_conclusion, total, sizes, *effective = cases[first].T
     others = total - of_premise
+    inside, outside = effective or (of_premise, others)
     z = significance.shares_z(
-        ratio(both, of_premise), of_premise, ratio(of_conclusion - both, others), others
+        ratio(both, of_premise), inside, ratio(of_conclusion - both, others), outside
     )
     p_values = np.minimum(significance.p_of_z(z) * n_tests(sizes, n_attributes), 1.0)
     return np.where((cases[first] < 0).any(axis=1), np.nan, p_values)[which]
@@ -56,21 +67,21 @@ class Evidence:
         tally, rows = Tally(self._source, table.sets), table.sets.rows
         of_sets = tally.asked(rows)
         asked = of_sets[table.premises] | of_sets[table.conclusions]
-        margins = [table.sets.counts[side] for side in table.sides]
-        for side, counts in zip(table.sides, margins, strict=True):
-            fewer = np.flatnonzero((asked != of_sets[side]).any(axis=1) & (counts > 0))
-            counts[fewer] = tally.count(rows[side[fewer]], asked[fewer])
+        margins = [table.sets.weights[side] for side in table.sides]
+        for side, weights in zip(table.sides, margins, strict=True):
+            fewer = np.flatnonzero((asked != of_sets[side]).any(axis=1) & (weights > 0))
+            weights[fewer] = tally.weigh(rows[side[fewer]], asked[fewer])
         which, first = bitsets.group(asked)
         nothing = np.zeros((len(first), rows.shape[1]), np.uint64)
-        return np.array([*margins, tally.count(nothing, asked[first])[which]])
+        return np.array([*margins, tally.weigh(nothing, asked[first])[which]])
 
     def _margins(self, some: slice) -> list[ndarray]:
-        """Of those who answered: how many have the premise, the conclusion, and there are."""
+        """Of those who answered: the weight with the premise, with the conclusion, and of all."""
         if self._answered is not None:
             return [*self._answered[:, some]]
         table = self._table.take(some)
-        of_sides = (table.sets.counts.take(side) for side in table.sides)
-        return [*of_sides, np.full(len(table), table.n_objects)]
+        of_sides = (table.sets.weights.take(side) for side in table.sides)
+        return [*of_sides, np.full(len(table), table.total)]
 
     def _in_batches(self, measure: Callable[[RuleTable, list[ndarray]], ndarray]) -> ndarray:
         """Arrays that stay in the cache save much time for millions of rules."""
@@ -81,8 +92,31 @@ class Evidence:
         return values
 
     @cached_property
+    def _tally(self) -> Tally:
+        return Tally(self._source, self._table.sets)
+
+    def _effective_sizes(self, table: RuleTable) -> list[ndarray]:
+        """Of those who answered: of the ones with the premise, and of the others."""
+        premises, conclusions = (table.sets.rows[side] for side in table.sides)
+        asked = self._tally.asked(premises | conclusions)
+        inside, everyone = (self._tally.sums(rows, asked) for rows in (premises, premises & 0))
+        return [_effective(inside), _effective(everyone - inside)]
+
+    @cached_property
+    def counts(self) -> ndarray:
+        """The number of rows with both sides, or ``UNKNOWN``."""
+        if not self._source.weighted:
+            return self._table.weights
+        counts = np.empty(len(self._table), np.int64)
+        for at in range(0, len(counts), _BATCH):
+            table = self._table.take(slice(at, at + _BATCH))
+            both = table.sets.rows[table.premises] | table.sets.rows[table.conclusions]
+            counts[at : at + _BATCH] = self._tally.sums(both, self._tally.asked(both & 0))[:, COUNT]
+        return counts
+
+    @cached_property
     def lifts(self) -> ndarray:
-        return self._in_batches(lambda table, margins: lift(table.counts, *margins))
+        return self._in_batches(lambda table, margins: lift(table.weights, *margins))
 
     @cached_property
     def p_values(self) -> ndarray:
@@ -90,7 +124,8 @@ class Evidence:
 
         def measure(table: RuleTable, margins: list[ndarray]) -> ndarray:
             sizes = table.sizes(table.premises) + table.sizes(table.conclusions)
-            cases = np.column_stack([table.counts, *margins, sizes])
+            effective = self._effective_sizes(table) if self._source.weighted else []
+            cases = np.column_stack([table.weights, *margins, sizes, *effective])
             return _p_values(cases, len(self._source.attributes))
 
         if not self._source.has_counts:

@@ -10,6 +10,7 @@ from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, as_names
 from fca_explore.core.progress import Progress
+from fca_explore.core.weights import total_weight
 from fca_explore.rules.table import UNKNOWN, RuleTable
 
 type NamePair = tuple[list[str], list[str]]
@@ -38,24 +39,24 @@ class Inference:
         row = close_under(self._premises, self._conclusions, sets.mask(attributes))
         return np.union1d(attributes, sets.bits[bitsets.positions(row)])
 
-    def count(self, attributes: ndarray) -> int:
-        """The number of objects with ``attributes``, or ``UNKNOWN``.
+    def weight(self, attributes: ndarray) -> int:
+        """The weight of the objects with ``attributes``, or ``UNKNOWN``.
 
-        It is that of any set between them and their closure. The rules give the counts of their
+        It is that of any set between them and their closure. The rules give the weights of their
         premises, and of each premise with its conclusion.
         """
         table, sets = self._table, self._table.sets
         if np.isin(attributes, self.closure(attributes[:0])).all():
-            return table.n_objects
+            return table.total
         if not np.isin(attributes, sets.bits).all():
             return UNKNOWN
         least, greatest = sets.mask(attributes), sets.mask(self.closure(attributes))
         premises = sets.rows[table.premises]
         wholes = premises | sets.rows[table.conclusions]
-        for rows, counts in (premises, sets.counts[table.premises]), (wholes, table.counts):
+        for rows, weights in (premises, sets.weights[table.premises]), (wholes, table.weights):
             between = bitsets.containing(rows, least) & bitsets.within(rows, greatest)
             if between.any():
-                return int(counts[between].max())
+                return int(weights[between].max())
         return UNKNOWN
 
 
@@ -85,16 +86,24 @@ def locate_pairs(pairs: list[NamePair], attributes: Attributes) -> tuple[Inciden
     return stacked(premises), stacked(conclusions)
 
 
-def counted(premises: Incidence, conclusions: Incidence, incidence: Incidence) -> RuleTable:
-    """The rules with their counts in a context."""
-    counts = np.empty((3, premises.n_objects), np.int64)
+def counted(
+    premises: Incidence, conclusions: Incidence, incidence: Incidence, units: ndarray | None = None
+) -> RuleTable:
+    """The rules with their weights in a context."""
+    weights = np.empty((3, premises.n_objects), np.int64)
     with Progress("Checking", "rules", premises.n_objects) as progress:
         for i in range(premises.n_objects):
             left, right = premises.row(i), conclusions.row(i)
             sets = np.append(left, right), left, right
-            counts[:, i] = [len(incidence.extent(attributes)) for attributes in sets]
+            extents = map(incidence.extent, sets)
+            weights[:, i] = [len(rows) if units is None else units[rows].sum() for rows in extents]
             progress.update(i)
-    both, of_premise, of_conclusion = counts
+    both, of_premise, of_conclusion = weights
     return RuleTable.of_pairs(
-        premises, conclusions, both, of_premise, of_conclusion, incidence.n_objects
+        premises,
+        conclusions,
+        both,
+        of_premise,
+        of_conclusion,
+        total_weight(incidence.n_objects, units),
     )

@@ -12,32 +12,32 @@ from fca_explore.rules.table import RuleTable
 
 
 def least_confidence(minconf: float) -> float:
-    """The float to compare a quotient of counts with.
+    """The float to compare a quotient of weights with.
 
     Rounding is monotone, so a quotient that reaches the typed value also reaches this float.
     """
     return float(fraction(minconf, "minconf"))
 
 
-def confidences(counts: ndarray, edges: ndarray) -> ndarray:
+def confidences(weights: ndarray, edges: ndarray) -> ndarray:
     """For each edge (upper, lower), the confidence of the rule from upper to lower."""
-    return counts[edges[:, 1]] / counts[edges[:, 0]]
+    return weights[edges[:, 1]] / weights[edges[:, 0]]
 
 
-def arrows(counts: ndarray, edges: ndarray, minconf: float) -> ndarray:
+def arrows(weights: ndarray, edges: ndarray, minconf: float) -> ndarray:
     """Which edges (upper, lower) are rules at ``minconf``, as a boolean mask."""
-    return confidences(counts, edges) >= least_confidence(minconf)
+    return confidences(weights, edges) >= least_confidence(minconf)
 
 
 def luxenburger_basis(concepts: Concepts, edges: ndarray, minconf: float, total: int) -> RuleTable:
-    """One rule for each arrow, in the order of ``edges``, among ``total`` objects."""
-    upper, lower = edges[arrows(concepts.counts, edges, minconf)].T
+    """One rule for each arrow, in the order of ``edges``, among objects of weight ``total``."""
+    upper, lower = edges[arrows(concepts.weights, edges, minconf)].T
     used, premises = np.unique(upper, return_inverse=True)
     gained = concepts.intents[lower] & ~concepts.intents[upper]
     conclusions, first = bitsets.group(gained)
     sets = Itemsets.like(
         concepts,
         np.concatenate([concepts.intents[used], gained[first]]),
-        concepts.counts[np.concatenate([used, closures_of(concepts, gained[first])])],
+        concepts.weights[np.concatenate([used, closures_of(concepts, gained[first])])],
     )
-    return RuleTable(sets, premises, conclusions + len(used), concepts.counts[lower], total)
+    return RuleTable(sets, premises, conclusions + len(used), concepts.weights[lower], total)

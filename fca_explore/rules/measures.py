@@ -8,8 +8,12 @@ from fca_explore.rules.table import RuleTable
 
 def mlxtend_measures(table: RuleTable) -> dict[str, ndarray]:
     """The numeric columns of mlxtend's ``association_rules``."""
-    shares = table.share(table.sets.counts)
-    left, right, both = shares[table.premises], shares[table.conclusions], table.share(table.counts)
+    shares = table.share(table.sets.weights)
+    left, right, both = (
+        shares[table.premises],
+        shares[table.conclusions],
+        table.share(table.weights),
+    )
     confidence, leverage = table.confidences, both - left * right
     with np.errstate(divide="ignore", invalid="ignore"):
         spread = np.maximum(both * (1 - left), left * (right - both))

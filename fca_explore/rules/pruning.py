@@ -27,7 +27,7 @@ def _shorter(size: int) -> Iterator[tuple[int, ...]]:
 
 
 def _beats(own: ndarray, other: ndarray, margin: Fraction) -> ndarray:
-    """Whether one confidence exceeds another by ``margin``. Each is a row (count, of premise)."""
+    """Whether one confidence exceeds another by ``margin``. Each is a row (weight, of premise)."""
     excess = own[:, 0] / own[:, 1] - other[:, 0] / other[:, 1] - float(margin)
     beats, near = excess > 0, np.flatnonzero(np.abs(excess) < _NEAR)
     (a, b), (c, d) = own[near].T.astype(object), other[near].T.astype(object)
@@ -42,7 +42,7 @@ def _survivors(table: RuleTable, size: int, tally: Tally, margin: Fraction) -> n
     n_bits = 64 * premises.shape[1]
     members = bitsets.to_lists(premises, np.arange(n_bits))[1].reshape(len(table), size)
     asked = tally.asked(premises | conclusions)
-    own = np.column_stack([table.counts, tally.count(premises, asked)])
+    own = np.column_stack([table.weights, tally.weigh(premises, asked)])
     alive = np.arange(len(table))
     for tried, subset in enumerate(_shorter(size)):
         if tried == MAX_SHORTER:
@@ -53,7 +53,7 @@ def _survivors(table: RuleTable, size: int, tally: Tally, margin: Fraction) -> n
         starts = np.arange(len(alive) + 1) * len(subset)
         chosen = members[alive][:, list(subset)].ravel()
         rows = bitsets.from_lists(starts, chosen, np.arange(n_bits), n_bits)
-        other = [tally.count(part, asked[alive]) for part in (rows | conclusions[alive], rows)]
+        other = [tally.weigh(part, asked[alive]) for part in (rows | conclusions[alive], rows)]
         alive = alive[_beats(own[alive], np.column_stack(other), margin)]
         if not len(alive):
             break
@@ -70,7 +70,7 @@ def improving(table: RuleTable, source: RuleSource, improvement: float) -> ndarr
         )
     table = table.compacted()
     tally, kept = Tally(source, table.sets), np.zeros(len(table), np.bool_)
-    sizes, supported, done = table.sizes(table.premises), table.counts > 0, 0
+    sizes, supported, done = table.sizes(table.premises), table.weights > 0, 0
     with Progress("Pruning", "rules", len(table)) as progress:
         for size in np.unique(sizes[supported]).tolist():
             alike = np.flatnonzero(supported & (sizes == size))

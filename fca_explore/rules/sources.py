@@ -43,6 +43,12 @@ class RuleSource:
     def context(self) -> ContextData | None:
         return None
 
+    @property
+    def weighted(self) -> bool:
+        if self.lattice is not None:
+            return self.lattice.weighted
+        return self.context is not None and self.context.weights is not None
+
     def need_context(self, what: str) -> ContextData:
         if self.context is None:
             raise ValueError(

@@ -15,9 +15,9 @@ from fca_explore.rules.table import RuleTable
 _BATCH_CELLS = 1 << 24
 
 
-def _batches(table: RuleTable, source: RuleSource) -> Iterator[tuple[int, Incidence]]:
+def _batches(table: RuleTable, source: RuleSource, n_rows: int) -> Iterator[tuple[int, Incidence]]:
     """The first rule of each batch, and the objects that break each rule in it."""
-    step = max(1, _BATCH_CELLS // max(table.n_objects, 512))
+    step = max(1, _BATCH_CELLS // max(n_rows, 512))
     with Progress("Checking", "rules", len(table)) as progress:
         for at in range(0, len(table), step):
             sides = (table.sets.lists(side[at : at + step]) for side in table.sides)
@@ -28,14 +28,16 @@ def _batches(table: RuleTable, source: RuleSource) -> Iterator[tuple[int, Incide
 def suspects(table: RuleTable, source: RuleSource, limit: int | None) -> pd.DataFrame:
     """The rows that break a rule, by the surest one that they break, and then by how many."""
     source.rows(np.zeros(0, np.int64), np.zeros(0, np.int64))  # refuses rules without data
-    table = table.take(~table.exact)
-    n_broken, surest = np.zeros((2, table.n_objects), np.int64)
-    confidence = np.full(table.n_objects, -1.0)
-    for at, breaking in _batches(table, source):
+    table, context = table.take(~table.exact), source.context
+    n_rows, units = (context.shape[0], context.units) if context else (table.total, None)
+    n_broken, surest = np.zeros((2, n_rows), np.int64)
+    confidence = np.full(n_rows, -1.0)
+    for at, breaking in _batches(table, source, n_rows):
         n_exceptions = np.diff(breaking.indptr)
         rules = at + np.repeat(np.arange(len(n_exceptions)), n_exceptions)
-        objects, counts = breaking.indices, table.counts[rules]
-        sure = counts / (counts + n_exceptions[rules - at])
+        objects, weights = breaking.indices, table.weights[rules]
+        against = n_exceptions if units is None else np.bincount(rules - at, units[objects])
+        sure = weights / (weights + against[rules - at])
         n_broken += breaking.counts
         before = confidence[objects]
         np.maximum.at(confidence, objects, sure)

@@ -25,7 +25,7 @@ def rule_limit(max_rules: float | None, bytes_each: int) -> int:
 def lift(
     both: ndarray, of_premise: ndarray, of_conclusion: ndarray, total: ndarray | int
 ) -> ndarray:
-    """From counts; NaN where no object has the premise, or none the conclusion."""
+    """From weights; NaN where no object has the premise, or none the conclusion."""
     expected = np.multiply(of_premise, of_conclusion, dtype=np.float64)
     expected[of_premise == UNKNOWN] = 0
     return ratio(np.multiply(both, total, dtype=np.float64), expected)
@@ -35,46 +35,46 @@ def lift(
 class RuleTable:
     """Rules that point into a pool of attribute sets, since many rules share each set.
 
-    ``premises`` and ``conclusions`` are rows of ``sets``, and ``counts`` has the number of objects
-    with both. Any count may be ``UNKNOWN``.
+    ``premises`` and ``conclusions`` are rows of ``sets``, and ``weights`` are those of the objects
+    with both, out of ``total``; an unweighted object weighs 1. Any weight may be ``UNKNOWN``.
     """
 
     sets: Itemsets
     premises: ndarray
     conclusions: ndarray
-    counts: ndarray
-    n_objects: int
+    weights: ndarray
+    total: int
 
     @classmethod
-    def of_halves(cls, sets: Itemsets, counts: ndarray, n_objects: int) -> RuleTable:
+    def of_halves(cls, sets: Itemsets, weights: ndarray, total: int) -> RuleTable:
         """From a pool of all the premises followed by all the conclusions."""
-        rows = np.arange(len(counts))
-        return cls(sets, rows, rows + len(rows), counts, n_objects)
+        rows = np.arange(len(weights))
+        return cls(sets, rows, rows + len(rows), weights, total)
 
     @classmethod
     def of_pairs(
         cls,
         premises: Incidence,
         conclusions: Incidence,
-        counts: ndarray,
-        premise_counts: ndarray,
-        conclusion_counts: ndarray,
-        n_objects: int,
+        weights: ndarray,
+        premise_weights: ndarray,
+        conclusion_weights: ndarray,
+        total: int,
     ) -> RuleTable:
         """One rule from each row of ``premises`` and ``conclusions``."""
-        set_counts = np.concatenate([premise_counts, conclusion_counts])
-        sets = Itemsets.from_lists(premises.stacked(conclusions), set_counts)
-        return cls.of_halves(sets, counts, n_objects)
+        set_weights = np.concatenate([premise_weights, conclusion_weights])
+        sets = Itemsets.from_lists(premises.stacked(conclusions), set_weights)
+        return cls.of_halves(sets, weights, total)
 
     def __len__(self) -> int:
-        return len(self.counts)
+        return len(self.weights)
 
     def take(self, chosen: ndarray | slice) -> RuleTable:
         return replace(
             self,
             premises=self.premises[chosen],
             conclusions=self.conclusions[chosen],
-            counts=self.counts[chosen],
+            weights=self.weights[chosen],
         )
 
     @property
@@ -92,10 +92,8 @@ class RuleTable:
     def compacted(self) -> RuleTable:
         """The same rules, in a pool of only the sets and bits that they use."""
         used, places = self.used(np.concatenate(self.sides))
-        sets = Itemsets.from_lists(self.sets.lists(used), self.sets.counts[used])
-        return RuleTable(
-            sets, places[: len(self)], places[len(self) :], self.counts, self.n_objects
-        )
+        sets = Itemsets.from_lists(self.sets.lists(used), self.sets.weights[used])
+        return RuleTable(sets, places[: len(self)], places[len(self) :], self.weights, self.total)
 
     def sizes(self, rows: ndarray) -> ndarray:
         """The number of attributes in those sets of the pool."""
@@ -113,26 +111,26 @@ class RuleTable:
             self.sets.stacked(other.sets),
             np.concatenate([self.premises, other.premises + shift]),
             np.concatenate([self.conclusions, other.conclusions + shift]),
-            np.concatenate([self.counts, other.counts]),
-            self.n_objects,
+            np.concatenate([self.weights, other.weights]),
+            self.total,
         )
 
-    def share(self, counts: ndarray) -> ndarray:
-        """Counts as supports: NaN where unknown, and 1 if there are no objects."""
-        return np.where(counts == UNKNOWN, np.nan, support(counts, self.n_objects))
+    def share(self, weights: ndarray) -> ndarray:
+        """Weights as supports: NaN where unknown, and 1 if there are no objects."""
+        return np.where(weights == UNKNOWN, np.nan, support(weights, self.total))
 
     @property
     def exact(self) -> ndarray:
         """Which rules have no exception."""
-        return self.counts == self.sets.counts[self.premises]
+        return self.weights == self.sets.weights[self.premises]
 
     @property
     def confidences(self) -> ndarray:
         """1 where no object has the premise."""
-        of_premise = self.sets.counts[self.premises]
-        return np.divide(self.counts, of_premise, out=np.ones(len(self)), where=of_premise > 0)
+        of_premise = self.sets.weights[self.premises]
+        return np.divide(self.weights, of_premise, out=np.ones(len(self)), where=of_premise > 0)
 
     @property
     def lifts(self) -> ndarray:
-        of_premise, of_conclusion = (self.sets.counts[side] for side in self.sides)
-        return lift(self.counts, of_premise, of_conclusion, self.n_objects)
+        of_premise, of_conclusion = (self.sets.weights[side] for side in self.sides)
+        return lift(self.weights, of_premise, of_conclusion, self.total)

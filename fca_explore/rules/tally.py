@@ -6,9 +6,12 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.itemsets import closures_of
+from fca_explore.algorithms.subsets import PosetData
+from fca_explore.algorithms.weighing import sums_of
 from fca_explore.core import bitsets
 from fca_explore.core.itemsets import Itemsets
 from fca_explore.core.progress import Progress
+from fca_explore.core.weights import COUNT, WEIGHT, row_sums
 from fca_explore.kernels.groups import sum_extents
 from fca_explore.rules.sources import RuleSource
 
@@ -32,20 +35,31 @@ class Tally:
         position = np.array([number.get(columns[m], -1) for m in self._sets.bits], np.int64)
         return bitsets.move_bits(rows, position, len(number))
 
-    def count(self, rows: ndarray, asked: ndarray) -> ndarray:
-        """For each row, the objects that have it and answered all that is ``asked``."""
+    def weigh(self, rows: ndarray, asked: ndarray) -> ndarray:
+        """For each row, the weight of the objects that have it and answered all ``asked``."""
+        sums, which = self._distinct_sums(rows, asked)
+        return sums[:, WEIGHT].astype(np.int64)[which]
+
+    def sums(self, rows: ndarray, asked: ndarray) -> ndarray:
+        """Likewise the count, the weight and the squared weights."""
+        sums, which = self._distinct_sums(rows, asked)
+        return sums[which]
+
+    def _distinct_sums(self, rows: ndarray, asked: ndarray) -> tuple[ndarray, ndarray]:
         joined = np.hstack([rows, asked])
         which, first = bitsets.group(joined)
-        counts = np.full(len(first), -1, np.int64)
+        sums = np.full((len(first), 3), -1.0)
         plain = np.flatnonzero(~asked[first].any(axis=1))
-        counts[plain] = self._looked_up(rows[first[plain]])
-        if len(left := np.flatnonzero(counts < 0)):
-            counts[left] = self._counted(joined[first[left]])
-        return counts[which]
+        sums[plain] = self._looked_up(rows[first[plain]])
+        if len(left := np.flatnonzero(sums[:, COUNT] < 0)):
+            sums[left] = self._counted(joined[first[left]])
+        return sums, which
 
     def _looked_up(self, rows: ndarray) -> ndarray | int:
-        """Counts from the concepts, where that is possible and the quicker way; otherwise -1."""
+        """Sums from the concepts, where that is possible and the quicker way; otherwise -1."""
         lattice = self._source.lattice
+        if isinstance(lattice, PosetData):  # it need not have a set's closure
+            lattice = lattice.origin
         if lattice is None or (lattice.source is not None and len(lattice) > lattice.n_objects):
             return -1
         concepts = lattice.concepts
@@ -53,7 +67,10 @@ class Tally:
         if (position < 0).any():
             return -1
         moved = bitsets.move_bits(rows, position, len(concepts.bits))
-        return np.append(concepts.counts, -1)[closures_of(concepts, moved)]
+        closures = closures_of(concepts, moved)
+        sums = np.full((len(rows), 3), -1.0)
+        sums[closures >= 0] = concepts.sums(closures[closures >= 0])
+        return sums
 
     @cached_property
     def _columns(self) -> tuple[ndarray, ndarray]:
@@ -67,6 +84,8 @@ class Tally:
 
     def _counted(self, joined: ndarray) -> ndarray:
         columns, everyone = self._columns
+        if (units := self._source.need_context("rows to count").units) is not None:
+            return sums_of(joined, columns, row_sums(units))
         sums, step = np.empty(len(joined)), max(1, _SLICE_WORDS // len(everyone))
         no_values, extent = np.zeros(0), np.empty_like(everyone)
         with Progress("Counting", "sets", len(joined)) as progress:
@@ -74,4 +93,4 @@ class Tally:
                 some = slice(at, at + step)
                 sum_extents(joined[some], columns, everyone, no_values, extent, sums[some])
                 progress.update(at)
-        return sums.astype(np.int64)
+        return sums[:, None]

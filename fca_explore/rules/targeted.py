@@ -61,10 +61,10 @@ def rules_to(lattice: LatticeData, request: Request) -> RuleTable:
     """The rules whose conclusion is one attribute for each name asked for."""
     concepts, width = lattice.concepts, lattice.concepts.intents.shape[1]
     limit, n_rules, seen = rule_limit(request.max_rules, 32 + 8 * width), 0, set()
-    counts, empty = np.append(concepts.counts, 0), concepts.counts[:0]
+    weights, empty = np.append(concepts.weights, 0), concepts.weights[:0]
     parts = [(concepts.intents[:0], empty, empty, empty)]
     heads: list[ndarray] = []
-    head_counts = []
+    head_weights = []
     every = np.arange(len(concepts))
     for bits, meets in (
         _conclusions(lattice, request.conclusion, frozenset(), every) if len(every) else ()
@@ -72,7 +72,7 @@ def rules_to(lattice: LatticeData, request: Request) -> RuleTable:
         if bits in seen or len(bits) > request.max_conclusion:
             continue
         seen.add(bits)
-        confident = request.confidence.admits(ratio(counts[meets], concepts.counts, 1))
+        confident = request.confidence.admits(ratio(weights[meets], concepts.weights, 1))
         head = bitsets.from_positions(np.array([*bits]), 64 * width)
         good = confident & (meets < len(concepts))
         rows, closures = _premises(lattice, request, good, head, len(bits))
@@ -80,15 +80,15 @@ def rules_to(lattice: LatticeData, request: Request) -> RuleTable:
         if n_rules > limit:
             raise too_many_rules(limit)
         parts.append(
-            (rows, counts[closures], counts[meets[closures]], np.full(len(rows), len(heads)))
+            (rows, weights[closures], weights[meets[closures]], np.full(len(rows), len(heads)))
         )
         heads.append(head)
-        head_counts.append(counts[meets[0]])
+        head_weights.append(weights[meets[0]])
     rows, of_premise, of_rule, which = map(np.concatenate, zip(*parts, strict=True))
     sets = Itemsets.like(
-        concepts, np.vstack([rows, *heads]), np.append(of_premise, np.array(head_counts, np.int64))
+        concepts, np.vstack([rows, *heads]), np.append(of_premise, np.array(head_weights, np.int64))
     )
-    return RuleTable(sets, np.arange(n_rules), n_rules + which, of_rule, lattice.n_objects)
+    return RuleTable(sets, np.arange(n_rules), n_rules + which, of_rule, lattice.total)
 
 
 def rules_from(lattice: LatticeData, request: Request) -> RuleTable:
@@ -97,11 +97,11 @@ def rules_from(lattice: LatticeData, request: Request) -> RuleTable:
     Conclusions grow by one attribute at a time, and one that lost the confidence never regains it.
     """
     concepts, wanted = lattice.concepts, request.confidence
-    width, counts = concepts.intents.shape[1], concepts.counts
+    width, weights = concepts.intents.shape[1], concepts.weights
     limit, good = rule_limit(request.max_rules, 32 + 16 * width), np.ones(len(concepts), np.bool_)
     if wanted.most < 1:
         upper, lower = lattice.edges.T
-        good = np.isin(np.arange(len(good)), upper[counts[lower] / counts[upper] >= wanted.least])
+        good = np.isin(np.arange(len(good)), upper[weights[lower] / weights[upper] >= wanted.least])
     bodies, closures = _premises(lattice, request, good, np.zeros(width, np.uint64), 1)
     n = len(bodies)
     room = np.full(n, request.max_conclusion, np.int32)
@@ -116,7 +116,9 @@ def rules_from(lattice: LatticeData, request: Request) -> RuleTable:
         word, bit = p // 64, np.uint64(1 << p % 64)
         old = np.flatnonzero((meets < len(concepts)).take(whole[:n]))
         old = old[(room[old] > 0) & (bodies[body[old], word] & bit == 0)]
-        old = old[ratio(counts[meets[whole[old]]], counts[closures[body[old]]], 1) >= wanted.least]
+        old = old[
+            ratio(weights[meets[whole[old]]], weights[closures[body[old]]], 1) >= wanted.least
+        ]
         if n + len(old) - len(bodies) > limit:
             raise too_many_rules(limit)
         if n + len(old) > len(body):
@@ -129,14 +131,12 @@ def rules_from(lattice: LatticeData, request: Request) -> RuleTable:
         whole[new], concluded[new] = meets[whole[old]], meets[concluded[old]]
         heads[new, word] |= bit
     kept = np.arange(len(bodies), n)
-    kept = kept[wanted.admits(ratio(counts[whole[kept]], counts[closures[body[kept]]], 1))]
+    kept = kept[wanted.admits(ratio(weights[whole[kept]], weights[closures[body[kept]]], 1))]
     used, premises = np.unique(body[kept], return_inverse=True)
     conclusions, first = bitsets.group(heads[kept])
     sets = Itemsets.like(
         concepts,
         np.concatenate([bodies[used], heads[kept[first]]]),
-        counts[np.concatenate([closures[used], concluded[kept[first]]])],
+        weights[np.concatenate([closures[used], concluded[kept[first]]])],
     )
-    return RuleTable(
-        sets, premises, len(used) + conclusions, counts[whole[kept]], lattice.n_objects
-    )
+    return RuleTable(sets, premises, len(used) + conclusions, weights[whole[kept]], lattice.total)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 import pandas as pd
@@ -10,7 +11,9 @@ from numpy import ndarray
 from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, Names, OneOrMore
-from fca_explore.core.wording import plural
+from fca_explore.core.threshold import support
+from fca_explore.core.weights import in_units, total_weight
+from fca_explore.core.wording import plural, population
 from fca_explore.scaling import cuts
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.column_scale import ColumnScale
@@ -69,6 +72,21 @@ class ContextData:
     @property
     def shape(self) -> tuple[int, int]:
         return self.incidence.shape
+
+    @cached_property
+    def units(self) -> ndarray | None:
+        """The weights as whole numbers."""
+        return None if self.weights is None else in_units(self.weights)
+
+    @cached_property
+    def total(self) -> int:
+        return total_weight(self.shape[0], self.units)
+
+    def weight(self, objects: ndarray) -> int:
+        return len(objects) if self.units is None else int(self.units[objects].sum())
+
+    def support(self, objects: ndarray) -> float:
+        return float(support(self.weight(objects), self.total))
 
     def extent(self, attributes: OneOrMore) -> ndarray:
         """The objects that have all these attributes."""
@@ -190,6 +208,6 @@ class ContextData:
         return True
 
     def __str__(self) -> str:
-        rows = f"{plural(self.shape[0], 'object')}{self.remarks}"
+        rows = f"{population(self.shape[0], self.weights is not None)}{self.remarks}"
         crosses = plural(len(self.incidence.indices), "cross")
         return f"{rows}, {plural(self.shape[1], 'attribute')}, {crosses}"
