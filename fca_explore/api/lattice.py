@@ -107,6 +107,11 @@ class Lattice:
         return self._data.minsupp
 
     @property
+    def complete(self) -> bool:
+        """Whether the threshold is so low that every concept with an object is here."""
+        return self._data.least <= 1
+
+    @property
     def weighted(self) -> bool:
         """Whether supports, confidences and lifts follow weights. Counts are always rows."""
         return self._data.weighted
