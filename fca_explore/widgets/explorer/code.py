@@ -38,18 +38,12 @@ def _projection(restriction: Restriction, data: Explorable, recipe: str) -> str:
     return _call("project", [*dict.fromkeys(column_of.get(n, n) for n in restriction.attributes)])
 
 
-def _source(settings: Settings) -> str:
-    return settings.recipe + (
-        _call("rescale", dict(settings.rescaled)) if settings.rescaled else ""
-    )
-
-
 def _chain(*steps: str) -> str:
     return "\n    ".join(filter(None, steps))
 
 
 def _findings(settings: Settings) -> str:
-    own, source = settings.restriction, _source(settings)
+    own, source = settings.restriction, settings.recipe
     target = () if settings.target is None else (settings.target,)
     least = {} if settings.least_finding is None else {"minsupp": settings.least_finding}
     search = _call("findings", *target, k=settings.k, **least)
@@ -71,7 +65,7 @@ def _script(name: str, chain: str, picture: Picture) -> str:
 def as_code(settings: Settings, picture: Picture) -> str:
     if picture.findings is not None:
         return _script("found", _findings(settings), picture)
-    data, own, source = settings.data, settings.restriction, _source(settings)
+    data, own, source = settings.data, settings.restriction, settings.recipe
     first = picture.via or own
     origin = picture.drawn.origin if picture.via else picture.drawn
     threshold: dict[str, float] = {"minsupp": settings.minsupp}

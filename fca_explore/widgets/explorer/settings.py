@@ -102,7 +102,6 @@ class Settings:
     inner: float | tuple[str, ...] | None = None
     centre: tuple[str, ...] = ()
     draw_all: bool = False
-    rescaled: frozendict[str, str] = frozendict()
     style: frozendict[str, str | bool | None] = frozendict()
     colouring: Colouring = Colouring()
     pinned: frozendict[Hashable, dict[str, tuple[float, float]]] = frozendict()

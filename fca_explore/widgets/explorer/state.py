@@ -220,28 +220,6 @@ class ExplorerState:
         readable = lattice.iceberg(readable_minsupp(lattice, lattice.minsupp))
         self._start(settings, Lattices(data, readable))
 
-    def rescale(self, column: str, scale: str) -> None:
-        """Give a column another scale. Settings that name its old attributes let go of them."""
-        old = self.settings
-        assert isinstance(old.data, Context)
-        data = old.data.rescale({column: scale})
-        known, new = set(data.attributes), data.columns.get(column, ())
-
-        def kept(names: Iterable[str]) -> list[str]:
-            return [name for name in names if name in known]
-
-        own = old.data.columns.get(column, ())
-        if own and old.attributes is not None and set(own).isdisjoint(old.attributes):
-            new = ()  # the column stays projected away
-        self.change(
-            data=data,
-            rescaled=old.rescaled | {column: scale},
-            attributes=None if old.attributes is None else [*kept(old.attributes), *new],
-            having=kept(old.having),
-            inner=kept(old.inner) if isinstance(old.inner, tuple) else old.inner,
-            colouring=old.colouring if known.issuperset(old.colouring.needs) else Colouring(),
-        )
-
     def travel(self, offset: int) -> None:
         """Undo (-1) or redo (1), if there is anything to."""
         if settings := self.history.peek(offset):
