@@ -109,6 +109,14 @@ def test_every_option_of_a_text_file(ex):
     assert_code_rebuilds(ex)
 
 
+def test_a_table_under_a_strange_ending_waits_for_its_format(ex):
+    upload(tab(ex, "Data"), "table.py", b"name;a;b\nx;X;\ny;X;X\n")
+    assert "still shows people.csv" in shown(ex)
+    do(ex, "option", "format", "'csv'")
+    assert context(ex).objects == ("x", "y")
+    assert_code_rebuilds(ex)
+
+
 def test_order_lines_and_weights(ex):
     do(ex, "option", "weights", "'w'")
     assert "w" not in context(ex).columns

@@ -16,7 +16,7 @@ from fca_explore.widgets.upload import Upload
 
 type Options = Mapping[str, object]
 
-LAYOUT_OPTIONS = ("sheet", "header", "skip", "separator", "encoding")
+LAYOUT_OPTIONS = ("format", "sheet", "header", "skip", "separator", "encoding")
 COLUMN_OPTIONS = ("objects", "items", "weights", "missing")
 
 
@@ -47,7 +47,7 @@ class File:
         return read(self._source(), **options)
 
     def preview(self, options: Options) -> Preview:
-        return preview(self._source(), None, **options)
+        return preview(self._source(), **options)  # type: ignore[arg-type]
 
     def code(self, options: Options) -> str:
         return _call("fca.read", repr(self.name), **options)

@@ -15,6 +15,7 @@ from fca_explore.widgets.markup import button, div, note, tag
 
 _ROWS, _COLUMNS, _LISTED = 6, 30, 1000
 _LABELS = {
+    "format": "Format",
     "sheet": "Sheet",
     "kind": "Kind",
     "objects": "Objects",
@@ -29,6 +30,9 @@ _LABELS = {
     "encoding": "Encoding",
 }
 _ENTRIES: dict[str, dict[object, str]] = {
+    "format": {
+        n: n for n in ("csv", "xlsx", "parquet", "cxt", "cex", "oal", "slf", "fimi", "json")
+    },
     "kind": {
         "table": "a table of values",
         "cross": "a cross table",
@@ -83,7 +87,9 @@ def _control(name: str, plan: Plan, seen: Preview) -> Markup:
 def _offered(plan: Plan, seen: Preview, wanted: str | None) -> Iterator[str]:
     is_tabular = bool(seen.rows or seen.sheets or seen.error)
     for name in _LABELS:
-        if name == "sheet":
+        if name == "format":
+            suits = False  # only where a message asks for it
+        elif name == "sheet":
             suits = bool(seen.sheets)
         elif name in LAYOUT_OPTIONS and seen.format == "parquet":
             suits = False
