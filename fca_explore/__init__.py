@@ -4,10 +4,11 @@ from fca_explore import datasets
 from fca_explore.api import scales
 from fca_explore.api.closure_systems import next_closure, titanic
 from fca_explore.api.concept import Concept
-from fca_explore.api.context import Context
+from fca_explore.api.context import Context, random_context
 from fca_explore.api.dependencies import candidate_keys, dependency_lattice, functional_dependencies
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.exploration import Exploration, explore_attributes
+from fca_explore.api.factors import Factors
 from fca_explore.api.findings import Finding, Findings, FindingsDiagram
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.poset import Poset
@@ -39,6 +40,7 @@ __all__ = [
     "Exploration",
     "ExplorationWidget",
     "Explorer",
+    "Factors",
     "Finding",
     "Findings",
     "FindingsDiagram",
@@ -63,6 +65,7 @@ __all__ = [
     "functional_dependencies",
     "load_lattice",
     "next_closure",
+    "random_context",
     "read",
     "read_context",
     "scales",

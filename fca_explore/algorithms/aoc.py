@@ -3,11 +3,43 @@
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.structure import clarified
-from fca_explore.algorithms.subsets import MAX_ORDERED
+from fca_explore.algorithms.structure import clarified, equal_rows
+from fca_explore.algorithms.subsets import MAX_ORDERED, PosetData
 from fca_explore.core import bitsets
+from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.progress import Progress
+from fca_explore.kernels.groups import sum_extents
+from fca_explore.scaling.context_data import ContextData
+
+_SLICE_WORDS = 1 << 22
+
+
+def set_counts(incidence: Incidence, sets: ndarray) -> ndarray:
+    """The number of objects with each packed set, in which bit ``p`` is attribute ``p``."""
+    groups, first = equal_rows(incidence)
+    repeats = np.bincount(groups).astype(np.float64)
+    if 8 * len(first) <= incidence.n_objects:  # adding repeats costs more than counting bits
+        incidence = incidence.take_objects(first)
+    else:
+        repeats = repeats[:0]
+    columns = incidence.packed_columns(np.arange(incidence.n_attributes))
+    everyone, counts = bitsets.pack(np.ones(incidence.n_objects, np.bool_)), np.empty(len(sets))
+    extent, size = np.empty_like(everyone), max(1, _SLICE_WORDS // len(everyone))
+    with Progress("Counting", "sets", len(sets)) as progress:
+        for start in range(0, len(sets), size):
+            part = slice(start, start + size)
+            sum_extents(sets[part], columns, everyone, repeats, extent, counts[part])
+            progress.update(start)
+    return counts.astype(np.int64)
+
+
+def poset_of(context: ContextData, intents: ndarray) -> PosetData:
+    """From distinct packed intents in any order, in which bit ``p`` is attribute ``p``."""
+    counts, size = set_counts(context.incidence, intents), context.shape[1]
+    order = np.argsort(-counts, kind="stable")
+    return PosetData.of(context, Concepts(intents[order], counts[order], np.arange(size), size))
 
 
 def aoc_intents(incidence: Incidence) -> ndarray:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -24,7 +24,6 @@ from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes
 from fca_explore.core.threshold import Threshold, support
 from fca_explore.core.wording import percent, plural
-from fca_explore.scaling import contexts, tables
 from fca_explore.scaling.context_data import ContextData, Whole
 from fca_explore.scaling.evaluation import evaluate
 from fca_explore.scaling.scales import Scales
@@ -203,18 +202,18 @@ class Found:
             return f"{plural(size, 'finding')} {about}"
         return f"Nothing stands out from chance {about}"
 
-    def membership(self, rows: Any) -> pd.DataFrame:
-        if not isinstance(rows, ContextData):
-            own, table = self.population.first(), tables.as_frame(rows)
-            parts = [part for group in self.groups for part in group.parts]
-            scales = {c: own.scale(c) for part in parts if (c := part.column) is not None}
-            if any(part.column is None for part in parts):
-                rows = contexts.from_matrix(table)
-            else:
-                rows = contexts.from_frame(table, Scales(filter(None, scales.values())), False)
-            index = table.index
-        else:
-            index = pd.Index(rows.objects.all)
+    def scales(self) -> Scales | None:
+        """The scales that the conditions need; None if they name plain attributes."""
+        own, parts = self.population.first(), [p for group in self.groups for p in group.parts]
+        if any(part.column is None for part in parts):
+            return None
+        return Scales(
+            {
+                part.column: scale for part in parts if (scale := own.scale(part.column or ""))
+            }.values()
+        )
+
+    def membership(self, rows: ContextData, index: pd.Index) -> pd.DataFrame:
         texts = [condition.text for condition in self._conditions]
         return pd.DataFrame(_marks(self._conditions, rows), index, texts)
 

@@ -1,5 +1,6 @@
 """Random contexts, to tell what a lattice owes to its data from what it owes to chance."""
 
+from collections.abc import Iterable, Sequence
 from numbers import Integral
 
 import numpy as np
@@ -25,6 +26,15 @@ def _check_size(n_crosses: float) -> None:
             f"A random context may have {MAX_CROSSES:,} crosses or objects, not {n_crosses:,.0f}. "
             "Take fewer objects."
         )
+
+
+def names(side: int | Iterable[object]) -> Sequence[object]:
+    """Numbers for a size, and otherwise the names given."""
+    if isinstance(side, int | np.integer) and side >= 0:
+        return range(side)
+    if isinstance(side, Iterable):
+        return tuple(side)
+    raise ValueError(f"Give a whole number or a list of names, not {side!r}.")
 
 
 def independent(n_objects: int, n_attributes: int, density: float, seed: int) -> Incidence:

@@ -8,27 +8,36 @@ import numpy as np
 import pandas as pd
 lazy from scipy.sparse import csr_array
 
-from fca_explore.algorithms import apposition, structure
+from fca_explore.algorithms import aoc, apposition, null_models, structure
 from fca_explore.algorithms.catalogue import ALGORITHMS
 from fca_explore.algorithms.comparison import comparison
+from fca_explore.algorithms.factors import factorise
 from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.lattice_data import LatticeData, Subcontext
-from fca_explore.algorithms.limits import concept_limit, largest_iceberg, mine_within_limit
+from fca_explore.algorithms.limits import (
+    concept_limit,
+    largest_iceberg,
+    mine_within_limit,
+    size_limit,
+)
 from fca_explore.algorithms.next_closure import named_attempts
 from fca_explore.algorithms.titanic_lattice import count_rows, support_levels
+from fca_explore.api.factors import Factors
 from fca_explore.api.findings import Findings
 from fca_explore.api.lattice import Lattice
+from fca_explore.api.poset import Poset
 from fca_explore.api.rules import Rules
 from fca_explore.api.scales import checked_scales
 from fca_explore.api.titanic_result import TitanicResult
 from fca_explore.core.conditions import callers_variables
 from fca_explore.core.errors import LimitError
 from fca_explore.core.names import Attributes, Names, OneOrMore, unknown
-from fca_explore.core.threshold import Threshold, support
+from fca_explore.core.threshold import Threshold, fraction, support
 from fca_explore.core.traces import Attempt
 from fca_explore.formats import preview, reading, writing
 from fca_explore.formats.source import Parts, ReadOptions
 from fca_explore.rules.canonical import canonical_basis
+from fca_explore.rules.direct import direct_basis
 from fca_explore.rules.implications import counted, locate_pairs, name_pairs
 from fca_explore.rules.sources import ContextSource
 from fca_explore.scaling import contexts
@@ -285,6 +294,16 @@ class Context:
         concepts = mine_within_limit(self._data.incidence, 0, max_concepts)
         return Rules(canonical_basis(concepts, self.shape[0], max_rules), ContextSource(self._data))
 
+    def direct_basis(self, *, max_rules: int | None = None) -> Rules:
+        """The implications with proper premises. Applying each once gives any closure.
+
+        Past ``max_rules`` single conclusions, by default a million, it raises a ``LimitError``.
+
+        >>> print(*fca.Context([[1, 1, 0], [0, 1, 1], [0, 0, 0]], attributes="abc").direct_basis())
+        {a} -> {b} {c} -> {b}
+        """
+        return Rules(direct_basis(self._data, max_rules), ContextSource(self._data))
+
     def check(self, rules: Iterable[Any]) -> Rules:
         """Any rules, or pairs (premise, conclusion), with their measures in this context.
 
@@ -446,6 +465,30 @@ class Context:
         """
         return structure.arrow_table(self._data)
 
+    def aoc_poset(self) -> Poset:
+        """The object concepts and the attribute concepts, with no lattice computed.
+
+        >>> fca.datasets.load("living_beings").aoc_poset()
+        <Poset: 15 concepts, 8 objects>
+        """
+        return Poset(aoc.poset_of(self._data, aoc.aoc_intents(self._data.incidence)))
+
+    def factors(self, coverage: float = 1.0, *, k: int | None = None) -> Factors:
+        """Few concepts that cover this share of the crosses, by GreConD; at most ``k`` of them.
+
+        >>> fca.datasets.load("mushroom").factors(coverage=0.5)
+        <Factors: 8 concepts, covering 51% of the crosses>
+        """
+        most = None if k is None else size_limit("k", k, 1, 1)
+        found = factorise(self._data.incidence, fraction(coverage, "coverage"), most)
+        return Factors(self._data, found, self._like)
+
+    def shuffled(self, seed: int = 0) -> Self:
+        """A random cross table in which every row and every column keeps its number of crosses."""
+        data = self._data
+        crosses = null_models.shuffled(data.incidence, seed)
+        return self._of(ContextData(crosses, data.objects, Attributes(self.attributes)))
+
     # Export
 
     def to_dataframe(self) -> pd.DataFrame:
@@ -491,3 +534,18 @@ class Context:
 
     def _repr_html_(self) -> str:
         return preview.cross_table(self._data)
+
+
+def random_context(
+    objects: int | Iterable[Any], attributes: int | Iterable[Any], density: float, seed: int = 0
+) -> Context:
+    """Each cell is a cross with the chance ``density``. Give each side's size, or its names.
+
+    >>> fca.random_context(100, ["a", "b", "c"], 0.5).shape
+    (100, 3)
+    """
+    rows, columns = map(null_models.names, (objects, attributes))
+    crosses = null_models.independent(
+        len(rows), len(columns), float(fraction(density, "density")), seed
+    )
+    return Context._of(ContextData(crosses, Names(rows), Attributes(columns)))

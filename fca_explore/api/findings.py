@@ -19,7 +19,11 @@ from fca_explore.core.wording import plural
 from fca_explore.diagram.views.findings import findings_diagram
 from fca_explore.diagram.views.options import DrawOptions
 from fca_explore.diagram.views.shown import Shown
-from fca_explore.formats import spreadsheet
+from fca_explore.formats import reading, spreadsheet
+from fca_explore.formats.source import ReadOptions
+from fca_explore.scaling.context_data import ContextData
+from fca_explore.scaling.contexts import from_matrix
+from fca_explore.scaling.tables import as_frame
 
 
 class Finding:
@@ -167,7 +171,13 @@ class Findings:
 
     def membership(self, table: Any) -> pd.DataFrame:
         """For each row of a table or context, new or not, whether it belongs to each finding."""
-        return self._found.membership(getattr(table, "_data", table))
+        if isinstance(rows := getattr(table, "_data", None), ContextData):
+            return self._found.membership(rows, pd.Index(rows.objects.all))
+        frame, scales = as_frame(table), self._found.scales()
+        if scales is None:
+            return self._found.membership(from_matrix(frame), frame.index)
+        options = ReadOptions(kind="table", objects=False, scales=scales)
+        return self._found.membership(reading.from_frame(frame, options), frame.index)
 
     def _numbers(self, chosen: Iterable[Finding | int] | None) -> list[int]:
         every = list(self)

@@ -2,17 +2,22 @@
 
 import numpy as np
 
+from fca_explore.algorithms.aoc import set_counts
+from fca_explore.algorithms.limits import size_limit
 from fca_explore.algorithms.structure import reduced
 from fca_explore.core import bitsets
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.rules.dependencies import Relation, minimal_dependencies
+from fca_explore.rules.table import RuleTable
+from fca_explore.scaling.context_data import ContextData
 
+MAX_CONCLUSIONS = 1_000_000
 MAX_CELLS = 50_000_000
 MAX_ATTRIBUTES = 5000
 
 
-def proper_premises(incidence: Incidence, limit: int) -> tuple[Incidence, Incidence]:
+def _proper_premises(incidence: Incidence, limit: int) -> tuple[Incidence, Incidence]:
     """Each proper premise, the shortest first, and what follows from it and from no part of it.
 
     In a table whose first row is all 0, and whose other rows are 0 just at an object's crosses and
@@ -36,3 +41,10 @@ def proper_premises(incidence: Incidence, limit: int) -> tuple[Incidence, Incide
     rule, first = bitsets.group(premises.packed_rows(np.arange(n_attributes)))
     merged = Incidence.from_pairs(rule, conclusions, (len(first), n_attributes))
     return premises.take_objects(first), merged
+
+
+def direct_basis(context: ContextData, max_rules: int | None) -> RuleTable:
+    incidence, every = context.incidence, np.arange(context.shape[1])
+    sides = _proper_premises(incidence, size_limit("max_rules", max_rules, MAX_CONCLUSIONS, 1))
+    counts, of_conclusions = (set_counts(incidence, side.packed_rows(every)) for side in sides)
+    return RuleTable.of_pairs(*sides, counts, counts, of_conclusions, incidence.n_objects)
