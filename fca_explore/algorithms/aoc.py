@@ -16,11 +16,12 @@ from fca_explore.scaling.context_data import ContextData
 _SLICE_WORDS = 1 << 22
 
 
-def set_counts(incidence: Incidence, sets: ndarray) -> ndarray:
-    """The number of objects with each packed set, in which bit ``p`` is attribute ``p``."""
+def set_weights(incidence: Incidence, sets: ndarray, units: ndarray | None) -> ndarray:
+    """The weight of the objects with each packed set, in which bit ``p`` is attribute ``p``."""
     groups, first = equal_rows(incidence)
-    repeats = np.bincount(groups).astype(np.float64)
-    if 8 * len(first) <= incidence.n_objects:  # adding repeats costs more than counting bits
+    repeats = np.bincount(groups, units).astype(np.float64)
+    # Adding repeats costs more than counting bits.
+    if units is not None or 8 * len(first) <= incidence.n_objects:
         incidence = incidence.take_objects(first)
     else:
         repeats = repeats[:0]
@@ -37,9 +38,9 @@ def set_counts(incidence: Incidence, sets: ndarray) -> ndarray:
 
 def poset_of(context: ContextData, intents: ndarray) -> PosetData:
     """From distinct packed intents in any order, in which bit ``p`` is attribute ``p``."""
-    counts, size = set_counts(context.incidence, intents), context.shape[1]
-    order = np.argsort(-counts, kind="stable")
-    return PosetData.of(context, Concepts(intents[order], counts[order], np.arange(size), size))
+    weights, size = set_weights(context.incidence, intents, context.units), context.shape[1]
+    order = np.argsort(-weights, kind="stable")
+    return PosetData.of(context, Concepts(intents[order], weights[order], np.arange(size), size))
 
 
 def aoc_intents(incidence: Incidence) -> ndarray:

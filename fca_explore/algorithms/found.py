@@ -16,6 +16,7 @@ from fca_explore.algorithms.levels import Population
 from fca_explore.algorithms.limits import concept_limit
 from fca_explore.algorithms.miner import mine_weighted
 from fca_explore.algorithms.targets import MEAN, Target
+from fca_explore.algorithms.weighing import Summed
 from fca_explore.core import bitsets, significance
 from fca_explore.core.concepts import frequent_attributes
 from fca_explore.core.conditions import Condition, Variables, parse
@@ -23,6 +24,7 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes
 from fca_explore.core.threshold import Threshold, support
+from fca_explore.core.weights import WEIGHT, row_sums
 from fca_explore.core.wording import percent, plural
 from fca_explore.scaling.context_data import ContextData, Whole
 from fca_explore.scaling.evaluation import evaluate
@@ -49,8 +51,10 @@ def _sides(conditions: list[Condition], target: Target | None, part: ContextData
     return [side & among for true, known, _ in verdicts for side in (true, known & ~true)]
 
 
-def _patterns(conditions: list[Condition], part: ContextData) -> tuple[ndarray, ndarray]:
-    return np.unique(_marks(conditions, part), axis=0, return_counts=True)
+def _patterns(conditions: list[Condition], part: ContextData) -> Summed:
+    """The weights of a scan's parts are whole numbers."""
+    weights = np.ones(part.shape[0]) if part.weights is None else part.weights
+    return Summed(bitsets.pack(_marks(conditions, part)), row_sums(weights)).merged()
 
 
 @dataclass(frozen=True, eq=False)
@@ -225,11 +229,15 @@ class Found:
         attributes = Attributes(tuple(parts), [part.column for part in parts.values()])
         conditions = [parse(part.condition, {}) for part in parts.values()]
         population, n_objects = self.population, self.population.shape[0]
-        if minsupp is None:
-            least = min((self.support(number) for number in numbers), default=0.0)
-            least *= support(self.groups[0].n_rows, n_objects)
-            minsupp = np.floor(100 * least) / 100 or least
-        threshold = Threshold.parse(minsupp)
+
+        def threshold_among(total: float) -> Threshold:
+            if minsupp is not None:
+                return Threshold.parse(minsupp)
+            least = min(support(min((self.groups[n].weight for n in numbers), default=0), total), 1)
+            # Rounding in a sum of weights must not lose the smallest finding.
+            hair = 1 - 1e-9 if population.first().weights is not None else 1
+            return Threshold.parse(np.floor(round(100 * least, 9)) / 100 or least * hair)
+
         if isinstance(population, ContextData):
             context = replace(
                 population,
@@ -238,13 +246,18 @@ class Found:
                 scales=None,
                 whole=population.whole or Whole(population, None),
             )
-            return LatticeData.mined(context, threshold)
+            total = n_objects if context.weights is None else context.weights.sum()
+            return LatticeData.mined(context, threshold_among(total))
         found = population.each_part("Reducing rows", partial(_patterns, conditions), self._named)
-        marks, weights = map(np.concatenate, zip(*found, strict=True))
-        counts, least = weights @ marks, threshold.count(n_objects)
+        patterns = Summed.joined(found)
+        marks, weights = bitsets.unpack(patterns.rows, len(conditions)), patterns.whole(WEIGHT)
+        threshold = threshold_among(total := int(weights.sum()))
+        counts, least = weights @ marks, threshold.count(total)
         bits, limit = frequent_attributes(counts, least), concept_limit(len(counts), None)
         rows = bitsets.pack(marks[:, bits])
-        concepts = mine_weighted(rows, weights, bits, counts, n_objects, least, limit)
+        concepts = mine_weighted(rows, weights, bits, counts, total, least, limit)
         if concepts is None:
             raise LimitError(f"This lattice has more than {limit:,} concepts. Raise minsupp.")
+        if population.first().weights is not None:
+            concepts = Summed(rows, patterns.sums).weighed(concepts)
         return LatticeData(concepts, attributes, n_objects, threshold, None)

@@ -43,14 +43,12 @@ def concept_limit(n_bits: int, max_concepts: float | None) -> int:
 
 def mine_within_limit(
     incidence: Incidence,
-    threshold: Threshold | int,
+    threshold: Threshold,
     max_concepts: float | None = None,
     algorithm: Algorithm = mine,
     units: ndarray | None = None,
 ) -> Concepts:
     """The frequent concepts, or a ``LimitError`` that suggests a threshold."""
-    if isinstance(threshold, int):
-        threshold = Threshold(fixed=threshold)
     total = total_weight(incidence.n_objects, units)
     least, bounded = threshold.count(total), None if threshold.by_rows else units
     limit = concept_limit(int((incidence.weights(bounded) >= least).sum()), max_concepts)

@@ -11,6 +11,7 @@ from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
+from fca_explore.core.threshold import Threshold
 from fca_explore.core.traces import Attempt
 from fca_explore.core.wording import percent, plural
 from fca_explore.kernels.next_closure import ACCEPTED, COUNT, INFREQUENT, attempts
@@ -81,8 +82,9 @@ def next_closure(
     return Concepts(np.concatenate(intents), np.concatenate(counts), bits, incidence.n_attributes)
 
 
-def named_attempts(context: ContextData, least: int, by_rows: bool = True) -> Iterator[Attempt]:
-    units = None if by_rows else context.units
+def named_attempts(context: ContextData, threshold: Threshold) -> Iterator[Attempt]:
+    units = None if threshold.by_rows else context.units
+    least = threshold.count(context.total)
     names, everything = context.attributes.array, np.arange(context.shape[1])
     held, current = np.zeros(len(names), np.bool_), None
     for closures, notes in context_attempts(context.incidence, everything, least, True, units):

@@ -1,5 +1,8 @@
 """The count, the weight and the squared weights of the rows behind attribute sets."""
 
+from collections.abc import Iterable
+from typing import NamedTuple
+
 import numpy as np
 from numpy import ndarray
 
@@ -36,3 +39,31 @@ def weighed(concepts: Concepts, incidence: Incidence, units: ndarray | None) -> 
     of_rows = row_sums(units)
     sums = sums_of(concepts.intents, incidence.packed_columns(concepts.bits), of_rows)
     return concepts.with_sums(sums, of_rows.sum(axis=0))
+
+
+class Summed(NamedTuple):
+    """Packed rows that each stand for some weighted objects, with those objects' ``sums``."""
+
+    rows: ndarray
+    sums: ndarray
+
+    @classmethod
+    def joined(cls, parts: Iterable[Summed]) -> Summed:
+        return cls(*map(np.concatenate, zip(*parts, strict=True))).merged()
+
+    def merged(self) -> Summed:
+        """Equal rows as one."""
+        groups, first = bitsets.group(self.rows)
+        sums = [np.bincount(groups, column, len(first)) for column in self.sums.T]
+        return Summed(self.rows[first], np.column_stack(sums).astype(np.float64, copy=False))
+
+    def whole(self, measure: int) -> ndarray:
+        """The rows' counts or weights."""
+        return self.sums[:, measure].astype(np.int64)
+
+    def of(self, sets: ndarray) -> ndarray:
+        return sums_of(sets, bitsets.transposed(self.rows), self.sums)
+
+    def weighed(self, concepts: Concepts) -> Concepts:
+        """Concepts in the bits of these rows, with their counts and weights."""
+        return concepts.with_sums(self.of(concepts.intents), self.sums.sum(axis=0))

@@ -2,6 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -16,8 +18,6 @@ from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.lattice_data import LatticeData, Subcontext
 from fca_explore.algorithms.limits import (
     concept_limit,
-    largest_iceberg,
-    mine_within_limit,
     size_limit,
 )
 from fca_explore.algorithms.next_closure import named_attempts
@@ -34,6 +34,7 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.names import Attributes, Names, OneOrMore, unknown
 from fca_explore.core.threshold import Threshold, fraction, support
 from fca_explore.core.traces import Attempt
+from fca_explore.core.weights import no_weighted_meaning, total_weight
 from fca_explore.formats import preview, reading, writing
 from fca_explore.formats.source import Parts, ReadOptions
 from fca_explore.rules.canonical import canonical_basis
@@ -162,6 +163,26 @@ class Context:
         return pd.Series(self._data.incidence.counts, self.attributes, name="count", copy=True)
 
     @property
+    def attribute_supports(self) -> pd.Series:
+        """For each attribute, its share of the objects, or of their weight."""
+        data = self._data
+        shares = support(data.incidence.weights(data.units), data.total)
+        return pd.Series(shares, self.attributes, name="support")
+
+    @property
+    def weighted(self) -> bool:
+        """Whether supports, confidences and lifts follow weights. Counts are always rows."""
+        return self._data.weights is not None
+
+    @property
+    def weights(self) -> pd.Series | None:
+        """Each object's weight, if it was read with ``weights=``."""
+        weights = self._data.weights
+        return (
+            None if weights is None else pd.Series(weights, self.objects, name="weight", copy=True)
+        )
+
+    @property
     def table(self) -> pd.DataFrame | None:
         """A copy of the many-valued table, where there is one."""
         return None if self._data.table is None else self._data.table.copy(deep=False)
@@ -199,8 +220,8 @@ class Context:
         return data.attributes.at(data.incidence.intent(data.extent(attributes)))
 
     def support(self, attributes: OneOrMore) -> float:
-        """The share of the objects that have all of ``attributes``; 1 if there are no objects."""
-        return support(len(self._data.extent(attributes)), self.shape[0])
+        """The share of the objects, or of their weight, with all of ``attributes``; 1 of none."""
+        return self._data.support(self._data.extent(attributes))
 
     # What stands out
 
@@ -252,7 +273,7 @@ class Context:
         """The concept lattice or, given a threshold, the iceberg of its frequent concepts.
 
         Args:
-            minsupp: The least share of the objects, from 0 to 1.
+            minsupp: The least share of the objects, or of their weight, from 0 to 1.
             mincount: The least number of objects, instead of ``minsupp``.
             algorithm: ``"auto"``, the fastest, or ``"titanic"``, ``"next_closure"`` or
                 ``"nourine_raynaud"``. All give equal lattices.
@@ -274,10 +295,7 @@ class Context:
         >>> fca.datasets.load("mushroom").largest_iceberg(7).mincount
         6825
         """
-        data = self._data
-        count, concepts = largest_iceberg(data.incidence, concept_limit(0, max_concepts))
-        found = LatticeData(concepts, data.attributes, data.shape[0], Threshold(fixed=count), data)
-        return Lattice(found, self._like)
+        return Lattice(LatticeData.largest(self._data, concept_limit(0, max_concepts)), self._like)
 
     def canonical_basis(
         self, *, max_rules: int | None = None, max_concepts: int | None = None
@@ -291,8 +309,9 @@ class Context:
         <Rules: 1 rule>
         {} -> {a}  (support 100.00%, confidence 100.00%)
         """
-        concepts = mine_within_limit(self._data.incidence, 0, max_concepts)
-        return Rules(canonical_basis(concepts, self.shape[0], max_rules), ContextSource(self._data))
+        whole = LatticeData.mined(self._data, Threshold(), max_concepts)
+        table = canonical_basis(whole.concepts, whole.total, max_rules)
+        return Rules(table, ContextSource(self._data))
 
     def direct_basis(self, *, max_rules: int | None = None) -> Rules:
         """The implications with proper premises. Applying each once gives any closure.
@@ -312,25 +331,35 @@ class Context:
         [1.0, 0.5]
         """
         sides = locate_pairs(name_pairs(rules), self._data.attributes)
-        return Rules(counted(*sides, self._data.incidence), ContextSource(self._data))
+        return Rules(
+            counted(*sides, self._data.incidence, self._data.units), ContextSource(self._data)
+        )
 
     def titanic(
         self, minsupp: float | None = None, *, mincount: int | None = None
     ) -> TitanicResult:
-        """TITANIC as the paper runs it, with its keys, passes and ``trace``. Weights are counts.
+        """TITANIC as the paper runs it, with its keys, passes and ``trace``.
+
+        A set's weight is its count. With ``minsupp``, weighted rows count as repeated ones.
 
         >>> ctx = fca.datasets.load("ten_mushrooms")
         >>> ctx.project(ctx.attributes[:5]).titanic()
         <TITANIC: 12 closed sets, 14 keys, 19 sets weighed in 3 passes>
         """
-        n_objects, n_attributes = self.shape
-        least = Threshold.parse(minsupp, mincount).count(n_objects)
+        threshold, n_attributes = Threshold.parse(minsupp, mincount), self.shape[1]
+        units = None if threshold.by_rows else self._data.units
+        total = total_weight(self.shape[0], units)
         rows = self._data.incidence.packed_rows(np.arange(n_attributes))
         levels = list(
-            support_levels(n_attributes, n_objects, lambda sets: count_rows(sets, rows), least)
+            support_levels(
+                n_attributes,
+                total,
+                partial(count_rows, rows=rows, weights=units),
+                threshold.count(total),
+            )
         )
         items = self._data.attributes.array
-        return TitanicResult(items, levels, len(levels) - 1, self._of, n_objects)
+        return TitanicResult(items, levels, len(levels) - 1, self._of, total)
 
     def next_closure_trace(
         self, minsupp: float | None = None, *, mincount: int | None = None
@@ -341,7 +370,7 @@ class Context:
         >>> [(step.attribute, step.closure, step.accepted) for step in ctx.next_closure_trace()]
         [(None, (), True), ('b', ('a', 'b'), False), ('a', ('a',), True), ('b', ('a', 'b'), True)]
         """
-        return named_attempts(self._data, Threshold.parse(minsupp, mincount).count(self.shape[0]))
+        return named_attempts(self._data, Threshold.parse(minsupp, mincount))
 
     # Other contexts
 
@@ -391,8 +420,14 @@ class Context:
         """
         return self._of(renamed(self._data, names))
 
+    def unweighted(self) -> Self:
+        """This context with every row counting alike."""
+        return self._of(self._data.unweighted())
+
     def dual(self) -> Self:
         """Objects and attributes exchanged. Its lattice is this one's, upside down."""
+        if self.weighted:
+            raise no_weighted_meaning("The dual, whose objects are attributes,")
         crosses = self._data.incidence.transposed
         return self._of(ContextData(crosses, Names(self.attributes), Attributes(self.objects)))
 
@@ -419,7 +454,8 @@ class Context:
     def clarify(self, *, objects: bool = True, attributes: bool = True) -> Self:
         """Only the first of objects with equal rows, and of attributes with equal columns.
 
-        The lattice keeps its shape. Supports change, unless ``objects=False``.
+        The lattice keeps its shape. Supports change, unless ``objects=False`` or there are
+        weights: then a row gets the weight of all that it stands for.
 
         >>> fca.datasets.load("mushroom").clarify(attributes=False).shape
         (8124, 119)
@@ -427,7 +463,11 @@ class Context:
         crosses = self._data.incidence
         rows = structure.clarified(crosses) if objects else None
         kept = structure.clarified(crosses.transposed) if attributes else None
-        return self._of(self._data.take(rows, kept))
+        data = self._data.take(rows, kept)
+        if objects and self._data.weights is not None:
+            groups = structure.equal_rows(crosses)[0]
+            data = replace(data, weights=np.bincount(groups, self._data.weights))
+        return self._of(data)
 
     def reduce(self, *, objects: bool = True, attributes: bool = True) -> Self:
         """The smallest subcontext whose lattice has the same shape: clarified, and irreducible.
@@ -436,6 +476,8 @@ class Context:
         >>> ctx.reduce().objects
         ('hen', 'carp')
         """
+        if objects and self.weighted:
+            raise no_weighted_meaning("Reducing objects, unlike reduce(objects=False),")
         crosses = self._data.incidence
         rows = structure.reduced(crosses) if objects else None
         kept = structure.reduced(crosses.transposed) if attributes else None
@@ -479,12 +521,16 @@ class Context:
         >>> fca.datasets.load("mushroom").factors(coverage=0.5)
         <Factors: 8 concepts, covering 51% of the crosses>
         """
+        if self.weighted:
+            raise no_weighted_meaning("Covering crosses with factors")
         most = None if k is None else size_limit("k", k, 1, 1)
         found = factorise(self._data.incidence, fraction(coverage, "coverage"), most)
         return Factors(self._data, found, self._like)
 
     def shuffled(self, seed: int = 0) -> Self:
         """A random cross table in which every row and every column keeps its number of crosses."""
+        if self.weighted:
+            raise no_weighted_meaning("Shuffling, which keeps counts and not supports,")
         data = self._data
         crosses = null_models.shuffled(data.incidence, seed)
         return self._of(ContextData(crosses, data.objects, Attributes(self.attributes)))
@@ -516,6 +562,11 @@ class Context:
             names: False writes numbers from 0 for all names, as FIMI needs; in a .cxt file,
                 ``g0`` and ``m0`` and so on.
         """
+        if self.weighted:
+            raise ValueError(
+                "These formats hold no weights. Keep them with ctx.lattice(...).save(path), "
+                "or write the crosses alone with ctx.unweighted().write(path)."
+            )
         parts = Parts(self._data.incidence, self.objects, self.attributes)
         writing.write(parts, path, format, names)
 
@@ -524,6 +575,7 @@ class Context:
             isinstance(other, Context)
             and self._data.incidence == other._data.incidence
             and (self.attributes, self.objects) == (other.attributes, other.objects)
+            and np.array_equal(np.asarray(self._data.units), np.asarray(other._data.units))
         )
 
     def __hash__(self) -> int:

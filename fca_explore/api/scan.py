@@ -20,8 +20,8 @@ from fca_explore.core.concepts import Concepts
 from fca_explore.core.conditions import callers_variables, parse
 from fca_explore.core.errors import LimitError
 from fca_explore.core.names import OneOrMore, unknown
-from fca_explore.core.threshold import Threshold
-from fca_explore.core.wording import plural
+from fca_explore.core.threshold import Threshold, support
+from fca_explore.core.wording import plural, population
 from fca_explore.formats.reading import check_options
 from fca_explore.formats.source import ReadOptions
 from fca_explore.scaling.scales import Scales
@@ -68,9 +68,20 @@ class Scan:
         return pd.Series(self._rows.totals[1][self._kept], self.attributes, name="count")
 
     @property
+    def attribute_supports(self) -> pd.Series:
+        """For each attribute, its share of the rows, or of their weight."""
+        total, weights = self._rows.weights
+        return pd.Series(support(weights[self._kept], total), self.attributes, name="support")
+
+    @property
+    def weighted(self) -> bool:
+        """Whether supports follow weights. Counts are always rows."""
+        return self._rows.weighted
+
+    @property
     def notes(self) -> tuple[str, ...]:
         """What reading, scaling and selecting decided, and what they left out."""
-        return self._rows.remarks.notes
+        return self._rows.stream.notes + self._rows.remarks.notes
 
     @property
     def passes(self) -> int:
@@ -86,22 +97,24 @@ class Scan:
     ) -> Lattice:
         """The lattice that ``Context.lattice`` gives for the same rows, but without objects."""
         threshold = Threshold.parse(minsupp, mincount)
-        count = threshold.count(self.shape[0])
-        limit = concept_limit(int((self.attribute_counts >= count).sum()), max_concepts)
-        concepts = self._rows.mine(self._kept, count, limit)
+        total, sizes = self._rows.totals if threshold.by_rows else self._rows.weights
+        least = threshold.count(total)
+        limit = concept_limit(int((sizes[self._kept] >= least).sum()), max_concepts)
+        concepts = self._rows.mine(self._kept, least, limit, threshold.by_rows)
         if concepts is None:
             raise LimitError(
                 f"This lattice has more than {limit:,} concepts, the limit. Raise minsupp, let "
                 "scan.largest_iceberg(n) find a threshold, or raise the limit with max_concepts=."
             )
-        return self._lattice(concepts, threshold)
+        return self._lattice(self._rows.weighed(self._kept, concepts), threshold)
 
     def largest_iceberg(self, max_concepts: int) -> Lattice:
         """The iceberg with the lowest threshold that has at most ``max_concepts`` concepts."""
         size, mine = concept_limit(0, max_concepts), partial(self._rows.mine, self._kept)
-        counts = self.attribute_counts.to_numpy()
-        count, concepts = search_iceberg(mine, counts, self.shape[0], size)
-        return self._lattice(concepts, Threshold(fixed=count))
+        total, weights = self._rows.weights
+        least, concepts = search_iceberg(mine, weights[self._kept], total, size)
+        concepts = self._rows.weighed(self._kept, concepts)
+        return self._lattice(concepts, concepts.threshold_at(least))
 
     def _lattice(self, concepts: Concepts, threshold: Threshold) -> Lattice:
         data = LatticeData(concepts, self._data.attributes, self.shape[0], threshold, None)
@@ -141,7 +154,7 @@ class Scan:
         return comparison(self._data, condition, against, callers_variables())
 
     def __repr__(self) -> str:
-        rows = f"{plural(self.shape[0], 'row')}{self._rows.remarks}"
+        rows = f"{population(self.shape[0], self.weighted, 'row')}{self._rows.remarks}"
         return f"<Scan of {self._rows.stream.name}: {rows}, {plural(self.shape[1], 'attribute')}>"
 
 
@@ -150,6 +163,7 @@ def scan(
     scales: Any = None,
     *,
     objects: str | bool | None = None,
+    weights: str | None = None,
     memory: int = MEMORY,
     **csv_options: Any,
 ) -> Scan:
@@ -160,9 +174,10 @@ def scan(
             Dask DataFrame, which is read where its partitions are.
         scales: As in ``Context.from_dataframe``.
         objects: A column of names, to be left out; False to scale every column.
+        weights: The column that says how much each row counts.
         memory: The bytes for distinct rows. Past that, mining takes one pass for each level.
-        csv_options: ``header``, ``skip``, ``separator``, ``decimal``, ``dayfirst``, ``encoding``
-            and ``kind``, as in ``read_context``. The default encoding is UTF-8.
+        csv_options: ``header``, ``skip``, ``separator``, ``decimal``, ``dayfirst``, ``encoding``,
+            ``footer``, ``missing`` and ``kind``, as in ``read_context``.
 
     >>> mushrooms = fca.scan(fca.datasets.path("mushroom"))
     >>> mushrooms.lattice(minsupp=0.55)
@@ -171,10 +186,12 @@ def scan(
     <Scan of mushroom.csv: 3,160 rows, 11 attributes>
     """
     if wrong := sorted(csv_options.keys() - CSV_OPTIONS):
-        raise unknown("option", wrong[0], ("scales", "objects", "memory", *CSV_OPTIONS))
+        raise unknown("option", wrong[0], ("scales", "objects", "weights", "memory", *CSV_OPTIONS))
     if isinstance(memory, bool) or not isinstance(memory, Real) or not 0 <= memory < 2**63:
         raise ValueError(f"memory is a number of bytes, such as 2e9, not {memory!r}.")
-    options = ReadOptions(objects=objects, scales=checked_scales(scales), **csv_options)
+    options = ReadOptions(
+        objects=objects, scales=checked_scales(scales), weights=weights, **csv_options
+    )
     check_options(options)
     rows = scanned(source, options, int(memory))
     return Scan(rows, np.arange(len(rows.scales.attributes())))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from fca_explore.algorithms.aoc import set_counts
+from fca_explore.algorithms.aoc import set_weights
 from fca_explore.algorithms.limits import size_limit
 from fca_explore.algorithms.structure import reduced
 from fca_explore.core import bitsets
@@ -46,5 +46,6 @@ def _proper_premises(incidence: Incidence, limit: int) -> tuple[Incidence, Incid
 def direct_basis(context: ContextData, max_rules: int | None) -> RuleTable:
     incidence, every = context.incidence, np.arange(context.shape[1])
     sides = _proper_premises(incidence, size_limit("max_rules", max_rules, MAX_CONCLUSIONS, 1))
-    counts, of_conclusions = (set_counts(incidence, side.packed_rows(every)) for side in sides)
-    return RuleTable.of_pairs(*sides, counts, counts, of_conclusions, incidence.n_objects)
+    packed = (side.packed_rows(every) for side in sides)
+    weights, of_conclusions = (set_weights(incidence, rows, context.units) for rows in packed)
+    return RuleTable.of_pairs(*sides, weights, weights, of_conclusions, context.total)

@@ -88,6 +88,11 @@ class ContextData:
     def support(self, objects: ndarray) -> float:
         return float(support(self.weight(objects), self.total))
 
+    def unweighted(self) -> ContextData:
+        if self.weights is None:
+            return self
+        return replace(self, weights=None, notes=(*self.notes, "The weights are dropped."))
+
     def extent(self, attributes: OneOrMore) -> ndarray:
         """The objects that have all these attributes."""
         return self.incidence.extent(self.attributes.locate(attributes))

@@ -96,7 +96,7 @@ class Patterns:
         counts = np.zeros(len(self.attributes), np.int64)
         for rows, weights in self.chunks():
             lists = bitsets.to_lists(rows, np.arange(len(counts)))
-            counts += weighted_counts(Incidence(*lists, len(counts)), weights)
+            counts += Incidence(*lists, len(counts)).weights(weights)
         return counts
 
 
@@ -200,20 +200,14 @@ class Packer:
             return None
         return list(table.patterns().chunks())
 
-    def count(self, batch: Batch, chosen: ndarray | None) -> ndarray:
-        """How many of the rows have each attribute."""
+    def count(self, batch: Batch, chosen: ndarray | None, units: ndarray | None = None) -> ndarray:
+        """How many of the rows have each attribute, or how much weight."""
         counts = np.zeros(len(self.attributes), np.int64)
         for codes, crosses, position in self._scaled(batch, chosen):
-            uses = np.roll(np.bincount(codes.astype(np.int64) + 1, minlength=crosses.n_objects), -1)
-            counts[position[position >= 0]] = weighted_counts(crosses, uses)[position >= 0]
+            uses = np.roll(np.bincount(codes.astype(np.int64) + 1, units, crosses.n_objects), -1)
+            counts[position[position >= 0]] = crosses.weights(uses)[position >= 0]
         return counts
 
 
 def _packed(crosses: Incidence, position: ndarray, n_bits: int) -> ndarray:
     return bitsets.from_lists(crosses.indptr, crosses.indices, position, n_bits)
-
-
-def weighted_counts(crosses: Incidence, weights: ndarray) -> ndarray:
-    """The number of objects with each attribute, where each row stands for ``weights`` objects."""
-    each = weights.repeat(np.diff(crosses.indptr))
-    return np.bincount(crosses.indices, each, crosses.n_attributes).astype(np.int64)

@@ -26,6 +26,8 @@ class ScannedRows:
     ``memory`` are kept.
     """
 
+    weighted = False
+
     def __init__(
         self, stream: Stream, scales: Scales, memory: int, selection: tuple[Criteria, ...] = ()
     ) -> None:
@@ -53,7 +55,7 @@ class ScannedRows:
     def select(self, condition: Condition | None, having: ndarray) -> ScannedRows:
         needed = scales_for(() if condition is None else condition.names, self.scales)
         criteria = Criteria(condition, needed, Packer.of(self.scales, having))
-        rows = ScannedRows(self.stream, self.scales, self.memory, (*self.selection, criteria))
+        rows = type(self)(self.stream, self.scales, self.memory, (*self.selection, criteria))
         if condition is not None:  # a mistake in it shows now, on the first batch
             check_names(condition, [*self.scales, *self.scales.attributes().all])
             job = partial(judged, selection=[criteria])
@@ -106,6 +108,11 @@ class ScannedRows:
         self._run("Counting attributes", packer, job, totals.__iadd__)
         return int(totals[0]), totals[1:]
 
+    @property
+    def weights(self) -> tuple[int, ndarray]:
+        """The weight of all rows, and of those with each attribute."""
+        return self.totals
+
     def _reduce(self, attributes: ndarray) -> bool:
         """Keep the patterns over these attributes, if they fit."""
         if not self._may_fit(attributes):
@@ -136,24 +143,31 @@ class ScannedRows:
         self._run(title, packer, job, counts.__iadd__)
         return counts
 
-    def mine(self, attributes: ndarray, mincount: int, limit: int) -> Concepts | None:
-        """The frequent concepts over ``attributes``, numbered by their place there."""
+    def weighed(self, attributes: ndarray, concepts: Concepts) -> Concepts:
+        """What ``mine`` gave, with both its counts and its weights."""
+        return concepts
+
+    def mine(
+        self, attributes: ndarray, least: int, limit: int, by_rows: bool = False
+    ) -> Concepts | None:
+        """The frequent concepts over ``attributes``, numbered by their place there.
+
+        ``least`` bounds the weight or, ``by_rows``, the count.
+        """
         n_objects, counts = self.totals[0], self.totals[1][attributes]
-        bits = frequent_attributes(counts, mincount)
+        bits = frequent_attributes(counts, least)
         frequent = attributes[bits]
         # Some attributes to spare save a pass when the threshold falls.
         spare = attributes[frequent_attributes(counts, 0)[: max(len(bits), FEW_ATTRIBUTES)]]
         kept = self._patterns and self._patterns.covers(frequent)
         if (kept or self._reduce(spare) or self._reduce(frequent)) and self._patterns:
             found = self._patterns.project(frequent)
-            return mine_weighted(
-                found.rows, found.weights, bits, counts, n_objects, mincount, limit
-            )
+            return mine_weighted(found.rows, found.weights, bits, counts, n_objects, least, limit)
         weigh = partial(self._weigh, Packer.of(self.scales, frequent))
         return titanic_concepts(
             lambda sets: counts[bits[sets[:, 0]]] if sets.shape[1] == 1 else weigh(sets),
             bits,
             (n_objects, len(attributes)),
-            mincount,
+            least,
             limit,
         )

@@ -30,7 +30,10 @@ def as_context(batch: Batch, scales: Scales) -> ContextData:
     cells = {header: column.cells.array for header, column in columns.items()}
     table = pd.DataFrame(cells, pd.RangeIndex(batch.n_rows), copy=False)
     crosses, numbers = scales.incidence(table, columns), Names(range(batch.n_rows))
-    context = ContextData(crosses, numbers, scales.attributes(), table, scales, partial=True)
+    # In the whole scan's unit, so that the sums of all batches add up exactly.
+    weights = None if batch.units is None else batch.units.astype(np.float64)
+    names = scales.attributes()
+    context = ContextData(crosses, numbers, names, table, scales, weights, partial=True)
     return context.keep_columns(columns)
 
 

@@ -14,6 +14,7 @@ from fca_explore.scaling.scales import Scales
 from fca_explore.streaming.rows import ScannedRows
 from fca_explore.streaming.stream import Batch, Stream
 from fca_explore.streaming.survey import Choices, survey
+from fca_explore.streaming.weighted_rows import WeightedRows
 lazy from fca_explore.streaming.csv_stream import CsvStream
 lazy from fca_explore.streaming.dask_stream import DaskStream
 lazy from fca_explore.streaming.parquet_stream import ParquetStream, is_parquet
@@ -110,7 +111,10 @@ def scanned(source: object, options: ReadOptions, memory: int) -> ScannedRows:
     if isinstance(stream, CsvStream):
         chosen = contexts.with_ignored(chosen, stream.unscaled)
     named = scales if isinstance(scales, Mapping) else None
-    found = survey(stream, Choices(chosen, named, options.objects), memory)
-    rows = ScannedRows.surveyed(stream, found, memory)
+    choices = Choices(chosen, named, options.objects)
+    if options.weights is None:
+        rows = ScannedRows.surveyed(stream, survey(stream, choices, memory), memory)
+    else:
+        rows = WeightedRows.by(options.weights, stream, choices, memory)
     stream.warn(stacklevel=3)
     return rows

@@ -67,11 +67,16 @@ class TextColumn(CodedColumn):
 
 
 class Batch:
-    """Some rows. ``batch[header]`` is a ``Column``, made on first use."""
+    """Some rows. ``batch[header]`` is a ``Column``, made on first use. ``units`` are weights."""
 
     def __init__(
-        self, n_rows: int, column: Callable[[str], Column], is_remote: bool = False
+        self,
+        n_rows: int,
+        column: Callable[[str], Column],
+        is_remote: bool = False,
+        units: ndarray | None = None,
     ) -> None:
+        self.units = units
         self.n_rows, self._column, self.is_remote = n_rows, column, is_remote
         self._made: dict[str, Column] = {}
 
@@ -103,6 +108,10 @@ class Stream:
     numeric: Collection[str] = ()
     """Until then, the columns of text that are expected to become numbers or dates."""
     passes = 0
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return ()
 
     def run[T](
         self,

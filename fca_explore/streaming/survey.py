@@ -21,7 +21,6 @@ from fca_explore.streaming.patterns import (
     Patterns,
     PatternTable,
     TooManyPatterns,
-    weighted_counts,
 )
 from fca_explore.streaming.stream import Batch, CodedColumn, Miscounted, Stream, TextColumn
 from fca_explore.streaming.tallies import ValueCounts
@@ -141,20 +140,19 @@ def _attribute_counts(scale: ColumnScale, counts: pd.Series) -> ndarray:
         return np.empty(0, np.int64)
     weights = counts.to_numpy()
     codes, crosses = scale.apply(CodedColumn(Coded(np.arange(len(counts)), counts.index, weights)))
-    return weighted_counts(
-        crosses.take_objects(codes.astype(np.int64) % crosses.n_objects), weights
-    )
+    return crosses.take_objects(codes.astype(np.int64) % crosses.n_objects).weights(weights)
 
 
-def survey(stream: Stream, choices: Choices, memory: int) -> Survey:
+def survey(stream: Stream, choices: Choices, memory: int | None) -> Survey:
     """A pass starts again, with less to do, when a column's values or the patterns overflow.
 
     It starts again too when late rows show that a column of many numbers holds words.
+    Without ``memory``, no patterns are collected.
     """
     if isinstance(choices.objects, str) and choices.objects not in stream.columns:
         raise unknown("column", choices.objects, stream.columns)
     crowded: dict[str, ValueCounts] = {}
-    guessing, too_fine = stream.typed, None
+    guessing, too_fine = stream.typed and memory is not None, None
 
     def fresh() -> dict[str, ValueCounts]:
         open_ = (header for header in stream.columns if header not in crowded)
@@ -166,7 +164,7 @@ def survey(stream: Stream, choices: Choices, memory: int) -> Survey:
             if guessing and not crowded and (guess := _guess(stream, tallies := fresh(), choices)):
                 packer = Packer.of(guess, np.arange(len(guess.attributes())))
             shown: Shown = dict.fromkeys(crowded)
-            patterns = _count_values(stream, tallies := fresh(), shown, packer, memory)
+            patterns = _count_values(stream, tallies := fresh(), shown, packer, memory or 0)
             tallies = {header: (tallies | crowded)[header] for header in stream.columns}
             counts, fitted = _fitted(stream, tallies, choices, shown)
             break

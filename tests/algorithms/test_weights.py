@@ -106,7 +106,7 @@ def test_largest_iceberg(pair, size):
     ctx, many = pair
     top = ctx.lattice().largest_iceberg(size)
     assert_alike(top, many.largest_iceberg(size), ctx)
-    assert ctx.lattice(top.minsupp) == top
+    assert ctx.lattice(top.minsupp) == top == ctx.largest_iceberg(size)
 
 
 def test_a_refusal_suggests_a_weighted_threshold():
@@ -187,6 +187,35 @@ def test_a_weighted_lattice_says_so():
     assert weighted(plain, [6, 1, 1]).lattice() != plain.lattice()
     with pytest.raises(ValueError, match="no meaning for weighted rows"):
         lattice.stability()
+
+
+@given(twins(), SHARES)
+def test_what_the_context_answers_itself(pair, minsupp):
+    ctx, many = pair
+    assert ctx.attribute_supports.equals(many.attribute_supports)
+    assert ctx.support(ctx.attributes[:2]) == many.support(ctx.attributes[:2])
+    assert ctx.titanic(minsupp).closed_sets == many.titanic(minsupp).closed_sets
+    own, other = ([step.closure for step in each.next_closure_trace(minsupp)] for each in pair)
+    assert own == other
+    own, other = ([(str(r), r.support) for r in each.canonical_basis()] for each in pair)
+    assert own == other == [(str(r), r.support) for r in ctx.check(ctx.canonical_basis())]
+    clarified = ctx.clarify(attributes=False)
+    assert supports(clarified.lattice(minsupp)) == supports(many.lattice(minsupp))
+    assert supports(ctx.aoc_poset()) == supports(many.aoc_poset())
+    own, other = ({(str(r), r.support) for r in each.direct_basis()} for each in pair)
+    assert own == other
+
+
+def test_what_has_no_weighted_meaning_names_the_way_out(tmp_path):
+    plain = named([[1, 0], [0, 1], [0, 1]])
+    ctx = weighted(plain, [6, 1, 1])
+    assert ctx.weights.to_dict() == {"g0": 6, "g1": 1, "g2": 1}
+    assert ctx != plain == ctx.unweighted()
+    assert ctx.reduce(objects=False).weighted
+    refusing = [ctx.dual, ctx.reduce, ctx.factors, ctx.shuffled, ctx.lattice().most_stable]
+    for refused in *refusing, lambda: ctx.write(tmp_path / "crosses.cxt"):
+        with pytest.raises(ValueError, match=r"ctx.unweighted\(\)"):
+            refused()
 
 
 def test_contexts_are_joined_only_where_weights_agree():
