@@ -42,7 +42,9 @@ def refresh(path, timings=False):
     for cell in notebook.cells:
         cell.metadata = {key: value for key, value in cell.metadata.items() if key == "tags"}
         if cell.cell_type == "code":
-            cell.outputs = kept.get(cell.id, cell.outputs)
+            # A progress bar or the compile notice leaves an output without data.
+            shown = [output for output in cell.outputs if output.get("data") != {}]
+            cell.outputs = kept.get(cell.id, shown)
         for output in cell.get("outputs", ()):
             if output.get("name") == "stderr":
                 raise RuntimeError(f"{path.name} wrote to stderr:\n{output.text}")

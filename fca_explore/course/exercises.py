@@ -10,7 +10,7 @@ from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.exploration import Exploration
 from fca_explore.api.rules import Rules
-from fca_explore.core.wording import braces, plural
+from fca_explore.core.wording import braces, percent, plural
 from fca_explore.course import marking
 from fca_explore.course.marking import MistakeError, need, need_all, need_crosses, outside
 from fca_explore.datasets import load
@@ -356,7 +356,7 @@ def implication_of_a_node(answer: object) -> str:
         )
     hint = "Go down to the first filled node, and see which label lies above it."
     need_all(given, outside(closure, [*node, "veil type: partial"]), "attribute", hint)
-    return "The hollow node and the filled one below it stand for the same mushrooms."
+    return "The hollow cell and the filled one below it stand for the same mushrooms."
 
 
 @marks("7.3")
@@ -487,3 +487,35 @@ def exact_selection(answer: object) -> str:
     )
     need(lower < mined, "That is exact, but a lower threshold is too.")
     return "The smaller the selection, the less of its lattice an iceberg holds."
+
+
+@marks("15.1")
+def frequent_and_dull(answer: object) -> str:
+    titanic = load("titanic")
+    given, iceberg = marking.attributes(answer, titanic), titanic.lattice(0.5)
+    need(given, "That is the top. Choose a concept below it.")
+    share = titanic.support(given)
+    need(share >= 0.5, f"Only {percent(share)} of the passengers have that, so it is under water.")
+    overall, rate = iceberg.measure("Survived")[[0, iceberg.concept(given).index]]
+    told = f"Its rate is {percent(rate)}, against {percent(overall)} overall"
+    need(abs(rate - overall) <= 0.05, f"{told}. That is more than five points.")
+    return f"{told}: a large group that tells us next to nothing."
+
+
+@marks("15.2")
+def false_alarms(answer: object) -> str:
+    slips = {0: "Chance alone passes a test now and then.", 1: "The level holds for each test."}
+    marking.need_count(answer, 1600 // 20, slips, "One test in twenty is fooled.")
+    return "Without a correction, every search of this size finds something."
+
+
+@marks("15.3")
+def like_with_like(answer: object) -> str:
+    def gap(context: Context) -> float:
+        return float(context.compare("Embarked == 'C'")["difference"]["Survived"])
+
+    titanic = load("titanic")
+    slips = {gap(titanic): "That is the difference among all passengers."}
+    hint = "Select Pclass == 1 first, and compare the ports within that."
+    marking.need_share(answer, gap(titanic.select("Pclass == 1")), slips, hint)
+    return "Much of Cherbourg's lead was that of its first-class passengers."

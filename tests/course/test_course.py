@@ -104,6 +104,10 @@ def explored(*answers):
 
 
 MISTAKES = [
+    ("15.1", {"Sex: male"}, "more than five points"),
+    ("15.1", {"Sex: female"}, "under water"),
+    ("15.2", 1, "holds for each test"),
+    ("15.3", 0.211, "among all passengers"),
     ("1.1", {"needs water", "has limbs"}, "'reed': it has no cross at 'has limbs'"),
     ("1.1", {"needs water"}, "2 attributes short"),
     ("1.1", {"frog"}, "'frog' is no attribute"),
