@@ -134,6 +134,11 @@ def _taste(candidate: Candidate, overview: bool) -> float:
     return (_INDIRECT if indirect else 1) * (1 - 1e-5 * min(len(candidate.words), 100))
 
 
+def _likeness(weight: ndarray, common: ndarray, shown: ndarray) -> ndarray:
+    """Each group's greatest Jaccard index with a concept shown, other than the top."""
+    return (common[:, 1:] / (weight[:, None] + shown[1:] - common[:, 1:])).max(axis=1, initial=0)
+
+
 def _common_attributes(first: ContextData, attributes: Attributes, counts: ndarray) -> ndarray:
     """An overview sums over pairs of attributes, so it does without the rarest items."""
     is_item = [
@@ -178,6 +183,8 @@ class _Search:
             (c for c in found if c.column not in barred and c.about not in self._also), n_levels
         )
         self._gaps = np.array([c.gaps for c in self.candidates.all], np.int64)
+        self._negated = np.array([c.negated for c in self.candidates.all], np.bool_)
+        self._is_value = np.array([bool(c.about) for c in self.candidates.all], np.bool_)
         self._taste = np.array([_taste(c, target is None) for c in self.candidates.all])
         self._attributes, self._threshold, self._parts = attributes, threshold, None
         if population.has_room(4 * int(held.sum()) + n_rows * (4 * len(fine) + 80)):
@@ -300,10 +307,14 @@ class _Search:
             best = np.multiply(squares, precision, out=squares).argmax(axis=1)
             error, weight = errors[np.arange(len(open_)), best], weight[open_]
             spread = across[open_] * variance[best] * sums[open_, SQUARES] / weight
-            alike = common[open_, 1:] / (weight[:, None] + shown[1:] - common[open_, 1:])
-            twin = alike.max(axis=1, initial=0)
-            scores = gains * self._taste[open_] * _DEEPER ** len(path)
-            scores *= (twin < _TWIN) * (1 - _ALIKE * twin**2) * (1 - 0.01 * weight / top[WEIGHT])
+            twin = _likeness(weight, common[open_], shown)
+            # Were its complement the more alike, it would win for that alone, and read worse.
+            whole = self._totals[parent][WEIGHT]
+            turned = _likeness(whole - weight, self._gram[parent] - common[open_], shown)
+            is_plain = ((2 * weight <= whole) | self._is_value[open_]) & ~self._negated[open_]
+            likeness = np.where(is_plain, twin, np.maximum(twin, turned))
+            scores = gains * self._taste[open_] * _DEEPER ** len(path) * (twin < _TWIN)
+            scores *= (1 - _ALIKE * likeness**2) * (1 - 0.01 * weight / top[WEIGHT])
             yield parent, open_, scores, best, ratio(error, np.sqrt(np.nan_to_num(spread)), 0)
 
     def _apart(
