@@ -271,6 +271,8 @@ def edit(data: object = None, *, implications: bool = True) -> ContextEditor:
     """
     if data is None:
         data = edits.grown(Context(np.zeros((0, 0), np.bool_)), *_BLANK)
+    if isinstance(data, Context) and data.weighted:
+        raise ValueError("The editor keeps no weights. Edit ctx.unweighted().")
     if isinstance(data, str | os.PathLike):
         return ContextEditor(as_context(data), os.fspath(data), implications)
     return ContextEditor(as_context(data), listing=implications)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from fca_explore.api.context import Context
 from fca_explore.core.traces import Candidate, ItemSet
-from fca_explore.core.wording import plural
+from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.steps.story import Hue, Row, StepTable, Story, StoryFrame, followable
 
 GENERATE, WEIGH, CLOSE, KEYS, DONE = range(5)
@@ -42,6 +42,8 @@ class TitanicStory(Story):
             return None
 
     def _weight(self, count: int) -> str:
+        if self.lattice.weighted:
+            return percent(count / self._result.keys[()].weight, 1)
         total = self.lattice.n_objects
         return f"{count}/{total}" if total <= _FRACTIONS_UP_TO else f"{count:,}"
 
@@ -150,6 +152,8 @@ class TitanicStory(Story):
             if all(candidate.is_frequent for candidate in candidates):
                 return said
             least = plural(self.lattice.mincount, "object")
+            if self.lattice.weighted:
+                return f"{said} Below {percent(self.lattice.minsupp)} by weight, it is written −1."
             return f"{said} With fewer than {least}, X.s is written −1."
         if phase == CLOSE:
             new = sum(len(key) == k - 1 for key in _first_keys(self._keys.items()))
