@@ -1,6 +1,7 @@
 // Brings each figure to life: its slider, its clicks and its keys.
 
 const STEP_OF_KEY = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const WIDE = 900; // a wider picture is printed across the page
 const FINGER = 24; // how far from a node a tap still counts, in pixels
 
 function animateFigure(figure) {
@@ -12,7 +13,8 @@ function animateFigure(figure) {
   const viewer = attachViewer(stage);
   let [picture, gliding, chosen, pressed] = [null, null, null, null];
   opening.remove();
-  stage.style.setProperty("--height", `${opening.getAttribute("height")}px`);
+  for (const side of ["width", "height"]) stage.style.setProperty(`--${side}`, `${opening.getAttribute(side)}px`);
+  stage.parentElement.scrollLeft = (stage.offsetWidth - stage.parentElement.clientWidth) / 2;
 
   function copy() {
     const svg = document.importNode(stops[slider?.value]?.content.firstElementChild ?? opening, true);
@@ -91,7 +93,11 @@ function animateFigure(figure) {
   for (const button of figure.querySelectorAll(".zoom button")) button.addEventListener("click", () => zoom(button.value));
   slider?.addEventListener("input", show);
   // Paper gets the whole picture, however the screen's is zoomed.
-  addEventListener("beforeprint", () => still.replaceChildren(copy()));
+  addEventListener("beforeprint", () => {
+    const svg = copy();
+    still.replaceChildren(svg);
+    figure.parentElement.classList.toggle("wide", svg.getAttribute("width") > Math.max(WIDE, 1.3 * svg.getAttribute("height")));
+  });
   addEventListener("afterprint", () => still.replaceChildren());
   show();
 }

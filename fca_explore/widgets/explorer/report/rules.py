@@ -15,7 +15,7 @@ from fca_explore.widgets.explorer.rule_lists import RuleList
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import div, listing, note, tag
 
-MOST_RULES = 500
+MOST_RULES = 600
 _NAMES = 12
 _HEADS = ("If", "then", "Rows", "Support", "Confidence", "Lift")
 
@@ -38,14 +38,30 @@ def _row(rule: Rule, common: set[str]) -> Markup:
     )
 
 
+def _kept(rules: Rules) -> Rules:
+    """The highest lifts are those of rare rules, so half the room goes to common ones."""
+    half = MOST_RULES // 2
+    counts = rules[half:].to_dataframe()["count"]
+    return rules[:half] + rules[half:][sorted(counts.nlargest(half).index)]
+
+
 def _table(title: str, why: str, found: RuleList, rules: Rules, by: str) -> Markup:
     """``rules`` are sorted, as the column ``by`` says."""
     common = set(found.lattice.top.intent)
     head = (
-        tag("th", tag("button", name, type="button"), aria_sort=name == by and "descending")
+        tag(
+            "th",
+            tag("span", name),
+            tag("button", name, type="button", class_="live"),
+            aria_sort=name == by and "descending",
+        )
         for name in _HEADS
     )
-    cut = f" This page has the first {MOST_RULES}." if len(rules) > MOST_RULES else ""
+    cut = (
+        f" This page has {MOST_RULES}: the first, and the most common."
+        if len(rules) > MOST_RULES
+        else ""
+    )
     return div(
         "rules",
         tag("h3", title),
@@ -58,7 +74,7 @@ def _table(title: str, why: str, found: RuleList, rules: Rules, by: str) -> Mark
             aria_label=f"Search: {title}",
             autocomplete="off",
         ),
-        listing(head, (_row(rule, common) for rule in rules[:MOST_RULES])),
+        listing(head, (_row(rule, common) for rule in _kept(rules))),
         tag(
             "p",
             tag("output", class_="fca-note"),
@@ -74,7 +90,7 @@ def _strongest(state: ExplorerState) -> Markup:
         return Markup()
     title = f"The strongest for {aim}" if aim else "The strongest"
     why = "Each is short, beats every shorter one by five points, and stands out from chance."
-    return _table(title, why, found, rules.sort("answered_lift"), "Lift")
+    return _table(title, why, found, rules.sort(("answered_lift", "count")), "Lift")
 
 
 def _of_diagram(state: ExplorerState) -> Markup:
