@@ -100,7 +100,8 @@ def test_a_scan_gives_the_figures_of_its_context(titanic):
     pages = [report(ExplorerState(data, "data", target="Survived")) for data in (scan, titanic)]
     assert text(pages[0], "findings") == text(pages[1], "findings")
     assert stop_sizes(pages[0]) == stop_sizes(pages[1])
-    assert "What sets it apart" in text(pages[0], "concepts")
+    details = [re.findall(r"<template data-about.*?</template>", page) for page in pages]
+    assert details[0] == details[1] != []
     assert str(fca.datasets.path("titanic").parent) not in pages[0]
 
 
@@ -174,13 +175,23 @@ def test_users_text_stays_text():
 def test_large_data_is_bounded(titanic, monkeypatch):
     monkeypatch.setattr(rules, "MOST_RULES", 6)
     monkeypatch.setattr(iceberg, "MOST_PROFILES", 4)
-    monkeypatch.setattr(stops, "MOST_BYTES", 30_000)
+    monkeypatch.setattr(stops, "MOST_BYTES", 60_000)
     page = report(ExplorerState(titanic, "data", target="Survived"))
     assert text(page, "concepts").count("What sets it apart") == 4
     assert "profiles of 4 concepts only" in page
     assert sum(map(len, re.findall(r"<template data-stop.*?</template>", page, re.S))) < 31_000
     assert page.count("<td>Survived</td><td data-value") == 6
     assert "<tr><td>Sex: female</td><td>Survived</td>" in page  # common, though not among the first
+
+
+def test_too_many_rules_leave_those_of_the_diagram(titanic, monkeypatch):
+    def refuse(state):
+        raise fca.LimitError("Too many.")
+
+    monkeypatch.setattr(rules.rule_lists, "strongest", refuse)
+    said = text(report(ExplorerState(titanic, "data", target="Survived")), "rules")
+    assert "too many rules to pick the strongest" in said
+    assert "Those of the diagram" in said
 
 
 def test_it_loads_no_widget():

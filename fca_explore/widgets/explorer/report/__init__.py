@@ -9,6 +9,7 @@ from markupsafe import escape
 from fca_explore.api.diagram import Diagram
 from fca_explore.core.markup import join
 from fca_explore.widgets.explorer.report import about, findings, iceberg, rules
+from fca_explore.widgets.explorer.report.stops import stops
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import tag
 
@@ -19,10 +20,11 @@ def _source(name: str) -> str:
 
 def report(state: ExplorerState, title: str | None = None, objects: bool = False) -> str:
     """The page's HTML. Only with ``objects`` does it name objects, or hold some of their rows."""
+    drawn = stops(state, objects)
     sections = {
         "Findings": findings.section(state, objects),
-        "Concepts": iceberg.section(state, objects),
-        "Rules": rules.section(state),
+        "Concepts": iceberg.section(state, drawn, objects),
+        "Rules": rules.section(state, drawn.own),
         "About the data": about.section(state, objects),
     }
     anchors = {name: name.split()[0].lower() for name, content in sections.items() if content}

@@ -30,7 +30,7 @@ function animateFigure(figure) {
     aside.lastElementChild.replaceChildren(node ? details.get(key).cloneNode(true) : "");
     // After the intent and the support, a node's tooltip has the target's figures.
     const measures = aside.querySelector(".measures");
-    if (measures) measures.textContent = /\nSupport: .*\n(.*)$/s.exec(node.element.querySelector("title").textContent)?.[1] ?? "";
+    if (measures) measures.textContent = /\n(?:Weighted s|S)upport: .*\n(.*)$/s.exec(node.element.querySelector("title").textContent)?.[1] ?? "";
   }
 
   function show() {

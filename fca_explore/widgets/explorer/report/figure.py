@@ -18,7 +18,9 @@ def first_rows(rows: pd.DataFrame, count: int, data: Context) -> Markup:
     """Without the columns that the data ignores, which may hold anything."""
     if data.table is not None:
         rows = rows[[column for column in rows.columns if data.columns.get(column)]]
-    return join(tag("h4", f"The first {ROWS} rows" if count > ROWS else "Rows"), data_rows(rows))
+    # The page's stylesheet aligns the cells, which would otherwise weigh three times as much.
+    table = data_rows(rows).replace(Markup(' style="text-align:left"'), "")
+    return join(tag("h4", f"The first {ROWS} rows" if count > ROWS else "Rows"), table)
 
 
 def figure(name: str, svg: str, details: Mapping[str, Markup], *more: object) -> Markup:

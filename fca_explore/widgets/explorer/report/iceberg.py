@@ -2,15 +2,15 @@
 
 from markupsafe import Markup
 
+from fca_explore.api.comparisons import compare_each
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
-from fca_explore.api.scan import Scan
 from fca_explore.core.markup import join
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.profile import profile
 from fca_explore.widgets.explorer.report.figure import ROWS, figure, first_rows
-from fca_explore.widgets.explorer.report.stops import Stop, stops
+from fca_explore.widgets.explorer.report.stops import Stop, Stops
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import chips, div, note, tag
 
@@ -36,14 +36,15 @@ def _concepts(every: list[Stop], own: Stop) -> dict[str, Concept]:
 def _profiles(state: ExplorerState, concepts: dict[str, Concept]) -> dict[str, Markup]:
     if isinstance(state.settings.source.data, Lattice):
         return {}
-    data: Context | Scan = state.population()
+    data = state.population()
     affordable = _MOST_CROSSES // max(int(data.attribute_counts.sum()), 1)
     most = min(max(affordable, _FEWEST_PROFILES), MOST_PROFILES)
     groups = [key for key, concept in concepts.items() if concept.index and concept.count]
-    return dict.fromkeys(groups, note(f"This page has the profiles of {most} concepts only.")) | {
-        key: profile(data.compare(state.condition(concepts[key].intent)), data)
-        for key in groups[:most]
-    }
+    tables = compare_each(data, [state.condition(concepts[key].intent) for key in groups[:most]])
+    found = {key: profile(table, data) for key, table in zip(groups[:most], tables, strict=True)}
+    return (
+        dict.fromkeys(groups, note(f"This page has the profiles of {most} concepts only.")) | found
+    )
 
 
 def _details(
@@ -64,8 +65,8 @@ def _details(
     }
 
 
-def section(state: ExplorerState, objects: bool) -> Markup:
-    every, own, texts = stops(state, objects)
+def section(state: ExplorerState, stops: Stops, objects: bool) -> Markup:
+    every, own, texts = stops
     start = next(place for place, stop in enumerate(every) if stop is own)
     slider = tag(
         "input",

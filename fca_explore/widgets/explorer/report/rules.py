@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from copy import copy
 
 from markupsafe import Markup
 
@@ -11,6 +12,7 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.markup import join
 from fca_explore.core.wording import percent, plural, some
 from fca_explore.widgets.explorer import rule_lists
+from fca_explore.widgets.explorer.report.stops import Stop
 from fca_explore.widgets.explorer.rule_lists import RuleList
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import div, listing, note, tag
@@ -93,8 +95,10 @@ def _strongest(state: ExplorerState) -> Markup:
     return _table(title, why, found, rules.sort(("answered_lift", "count")), "Lift")
 
 
-def _of_diagram(state: ExplorerState) -> Markup:
-    settings, found = state.settings, rule_lists.bases(state)
+def _of_diagram(state: ExplorerState, own: Stop) -> Markup:
+    shown = copy(state)  # the explorer itself may be on the findings
+    shown.settings, shown.picture = own.settings, own.picture
+    settings, found = own.settings, rule_lists.bases(shown)
     rules, minconf = found.rules, rule_lists.least_confidence(settings, False)
     with suppress(LimitError):
         rules += found.lattice.canonical_basis()
@@ -105,10 +109,14 @@ def _of_diagram(state: ExplorerState) -> Markup:
     return _table("Those of the diagram", why, found, rules.sort("support"), "Support")
 
 
-def section(state: ExplorerState) -> Markup:
-    tables = _strongest(state)
-    if not tables or not state.view.finds:
-        tables += _of_diagram(state)
+def section(state: ExplorerState, own: Stop) -> Markup:
+    try:
+        tables = _strongest(state)
+        is_enough = bool(tables) and state.view.finds
+    except LimitError:
+        tables, is_enough = note("This data has too many rules to pick the strongest."), False
+    if not is_enough:
+        tables += _of_diagram(state, own)
     minlift = state.settings.minlift
     return tables and join(
         note(

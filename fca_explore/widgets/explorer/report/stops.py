@@ -12,16 +12,20 @@ from fca_explore.widgets.explorer.stops import STEPS
 from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS, Picture
 
 MOST_CONCEPTS = 150  # beyond this, a diagram has no figures
-MOST_BYTES = 900_000
+MOST_BYTES = 950_000
 _GROWTHS = (1.0, 1.05, 1.1, 1.15, 1.2, 1.3, 1.5, 2.0)
 _RECURRING = re.compile(r"<(title|style)>(.*?)</\1>", re.DOTALL)
 
 
 class Stop(NamedTuple):
-    minsupp: float
+    settings: Settings
     picture: Picture
     svg: str
     """With a number in place of each tooltip and stylesheet, since those recur at most stops."""
+
+    @property
+    def minsupp(self) -> float:
+        return self.picture.drawn.minsupp if self.picture.cut else self.settings.minsupp
 
 
 class Stops(NamedTuple):
@@ -53,6 +57,11 @@ def _thinned(sizes: dict[float, int], start: int, growth: float) -> Iterator[flo
             yield step
 
 
+def _spare(own: Stop) -> int:
+    """The bytes for the other stops. A large picture brings its tooltips and profiles as well."""
+    return max(MOST_BYTES - 2 * len(own.svg), MOST_BYTES // 2)
+
+
 def _thresholds(state: ExplorerState, settings: Settings, own: Stop) -> list[list[float]]:
     """Those above the explorer's and those below, each leading away from it."""
     picture = own.picture
@@ -66,7 +75,7 @@ def _thresholds(state: ExplorerState, settings: Settings, own: Stop) -> list[lis
     above = {step: size for size, step in steps.items() if size < len(drawn)}
     below = {step: size for size, step in reversed(steps.items()) if size > len(drawn)}
     # A legend and a key weigh as much as a few nodes.
-    room = MOST_BYTES * (len(picture.diagram.keys) + 4) / len(own.svg)
+    room = _spare(own) * (len(picture.diagram.keys) + 4) / len(own.svg)
     for growth in _GROWTHS:
         chosen = [list(_thinned(side, len(drawn), growth)) for side in (above, below)]
         if sum((above | below)[step] + 4 for side in chosen for step in side) <= room:
@@ -84,14 +93,12 @@ def stops(state: ExplorerState, objects: bool) -> Stops:
 
     def draw(minsupp: float, previous: Picture) -> Stop:
         before = None if previous.findings is not None else previous.diagram
-        picture = VIEWS[settings.view].draw(
-            replace(settings, minsupp=minsupp), state.lattices, before
-        )
-        svg = _RECURRING.sub(numbered, picture.diagram.to_svg())
-        return Stop(picture.drawn.minsupp if picture.cut else minsupp, picture, svg)
+        moved = replace(settings, minsupp=minsupp)
+        picture = VIEWS[moved.view].draw(moved, state.lattices, before)
+        return Stop(moved, picture, _RECURRING.sub(numbered, picture.diagram.to_svg()))
 
     own = draw(settings.minsupp, state.picture)
-    found, size = [own], len(own.svg)
+    found, size = [own], 0
     for side in _thresholds(state, settings, own):
         last = own
         for minsupp in side:
@@ -99,7 +106,7 @@ def stops(state: ExplorerState, objects: bool) -> Stops:
                 last = draw(minsupp, last.picture)
             except LimitError:  # a nested diagram has more cells than concepts
                 break
-            if (size := size + len(last.svg)) > MOST_BYTES + len(own.svg):
+            if (size := size + len(last.svg)) > _spare(own):
                 break
             found.append(last)
     return Stops(sorted(found, key=lambda stop: stop.minsupp), own, list(texts))
