@@ -9,13 +9,18 @@ from pathlib import Path
 
 import fca_explore as fca
 from fca_explore.cli import reading_options, workspace
+from fca_explore.core.files import atomic_path
 from fca_explore.core.names import unknown
 from fca_explore.core.threshold import short_minsupp
+lazy from fca_explore.widgets.explorer.report import report
+lazy from fca_explore.widgets.explorer.state import ExplorerState
 
 _JUPYTER_OPTIONS = ("port", "ip", "browser")
 _READABLE = 50
+_TARGET = "the column, attribute or condition to explain"
 _USAGE = """\
 other commands:
+  fca-explore report FILE        write one page of findings to send to a colleague
   fca-explore draw FILE -o OUT   draw a line diagram, without a browser
   fca-explore course DIR         copy the lessons and applications out for a class
 
@@ -44,9 +49,10 @@ def _drawable(
     if isinstance(lattice, fca.Lattice) and len(lattice) <= most:
         return lattice
     top = data.largest_iceberg(_READABLE)
+    least = top.minsupp if top.weighted else short_minsupp(top.mincount, top.n_objects)
     raise ValueError(
         f"More than {most:,} concepts are too many for one picture. "
-        f"--minsupp {short_minsupp(top.mincount, top.n_objects)} gives {len(top)}."
+        f"--minsupp {least} gives {len(top)}."
     )
 
 
@@ -62,6 +68,7 @@ def _open(words: list[str]) -> int:
     parser.add_argument(
         "--dir", type=Path, default="~/fca-explore", help="where notebooks go (%(default)s)"
     )
+    parser.add_argument("--target", help=_TARGET)
     parser.add_argument("--version", action="version", version=version("fca-explore"))
     reading_options.add_to(parser)
     for option in _JUPYTER_OPTIONS:  # or their values would be taken for the file
@@ -69,19 +76,71 @@ def _open(words: list[str]) -> int:
     arguments, for_jupyter = parser.parse_known_args(words)
     for_jupyter += [f"--{o}={v}" for o in _JUPYTER_OPTIONS if (v := getattr(arguments, o))]
     folder, file = arguments.dir.expanduser().resolve(), arguments.file
+    if arguments.target is not None and (file is None or file.suffix == ".ipynb"):
+        raise ValueError("--target needs a file of data, as in: titanic --target Survived")
     if file is None:
         workspace.copy_course(folder)
         notebook = folder / workspace.TOUR
     elif (file := _existing(file)).suffix == ".ipynb":
         notebook = file.resolve()
     else:
-        notebook = workspace.notebook_for(file.resolve(), reading_options.given(arguments), folder)
+        options = reading_options.given(arguments)
+        notebook = workspace.notebook_for(file.resolve(), options, arguments.target, folder)
     return workspace.open_in_jupyterlab(notebook, for_jupyter)
+
+
+def _add_subject(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file", type=Path, help="a table, context or saved lattice, or a data set's name"
+    )
+    parser.add_argument("--attributes", nargs="+", help="keep only these attributes or columns")
+    parser.add_argument("--where", help="keep only the rows that meet this condition")
+
+
+def _read(arguments: argparse.Namespace, product: str) -> fca.Context | fca.Lattice:
+    file = arguments.file
+    if file.resolve() == arguments.output.resolve():
+        raise ValueError(f"The {product} would overwrite {file}. Choose another name after -o.")
+    return fca.read(_existing(file), **reading_options.given(arguments))
+
+
+def _report(words: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "fca-explore report", description="Write one offline page for a reader without Python."
+    )
+    _add_subject(parser)
+    parser.add_argument("--target", help=f"{_TARGET}; without one, an overview")
+    parser.add_argument(
+        "-o", "--output", type=Path, help="by default FILE-report.html, in this folder"
+    )
+    parser.add_argument("--title", help="the page's heading")
+    parser.add_argument("-k", type=int, help="the most findings; by default 10")
+    parser.add_argument("--minsupp", type=float, help="the least support, from 0 to 1")
+    parser.add_argument("--minconf", type=float, help="the least confidence of the arrows")
+    parser.add_argument(
+        "--with-objects", action="store_true", help="name objects, and add some rows of each group"
+    )
+    reading_options.add_to(parser)
+    arguments = parser.parse_args(words)
+    file = arguments.file
+    output = arguments.output = arguments.output or Path(f"{file.stem}-report.html")
+    if output.suffix.lower() not in (".html", ".htm"):
+        raise ValueError(f"A report is a web page, so {output} must end in .html.")
+    names = "target", "where", "attributes", "k", "minsupp", "minconf"
+    settings = {name: value for name in names if (value := getattr(arguments, name)) is not None}
+    recipe = f"fca.{'read' if file.is_file() else 'datasets.load'}({str(file)!r})"
+    data = _read(arguments, "report")
+    state = ExplorerState(data, recipe, raw=isinstance(data, fca.Context), **settings)
+    page = report(state, arguments.title, arguments.with_objects).encode()
+    with atomic_path(output) as temporary:
+        temporary.write_bytes(page)
+    print(f"{output}: {len(page) / 1e6:.1f} MB")
+    return 0
 
 
 def _draw(words: list[str]) -> int:
     parser = argparse.ArgumentParser("fca-explore draw", description="Draw a line diagram.")
-    parser.add_argument("file", help="a table, context or saved lattice, or a data set's name")
+    _add_subject(parser)
     parser.add_argument(
         "-o",
         "--output",
@@ -94,16 +153,11 @@ def _draw(words: list[str]) -> int:
     parser.add_argument(
         "--minconf", type=float, help="draw Luxenburger arrows from this confidence"
     )
-    parser.add_argument("--attributes", nargs="+", help="keep only these attributes or columns")
-    parser.add_argument("--where", help="keep only the rows that meet this condition")
     parser.add_argument("--notes", action="store_true", help="say how the file was read")
     parser.add_argument("--layout", default="auto", help="auto, layered, additive or dot")
     reading_options.add_to(parser)
     arguments = parser.parse_args(words)
-    path = Path(arguments.file)
-    if path.resolve() == arguments.output.resolve():
-        raise ValueError(f"The picture would overwrite {path}. Choose another name after -o.")
-    data = fca.read(_existing(path), **reading_options.given(arguments))
+    data = _read(arguments, "picture")
     if isinstance(data, fca.Context) and arguments.notes:
         print(*map(reading_options.as_flags, data.notes), sep="\n")
     if arguments.where:
@@ -135,7 +189,7 @@ def _tell(message: object) -> None:
 
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else words
-    command = {"draw": _draw, "course": _course}.get(words[0] if words else "")
+    command = {"report": _report, "draw": _draw, "course": _course}.get(words[0] if words else "")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda message, *_: _tell(message)

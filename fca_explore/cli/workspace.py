@@ -6,6 +6,7 @@ import subprocess
 import sys
 from itertools import count
 from pathlib import Path
+from urllib.parse import quote
 
 # nbformat is slow to load, and the draw command does not need it.
 lazy import nbformat
@@ -14,6 +15,7 @@ lazy from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 import fca_explore as fca
 from fca_explore.core import bundled
+lazy from fca_explore.widgets.explorer.searches import with_rows
 
 TOUR = "00-tour.ipynb"
 _KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
@@ -43,18 +45,25 @@ def copy_course(folder: Path, solutions: bool = False) -> tuple[int, int]:
     return created.count(True), created.count(False)
 
 
-def notebook_for(file: Path, options: dict[str, object], folder: Path) -> Path:
+def notebook_for(file: Path, options: dict[str, object], target: str | None, folder: Path) -> Path:
     """The notebook that explores ``file``: the one made earlier, or a new one."""
-    fca.read(file, **options)  # a file that cannot be read is better reported here
+    data = fca.read(file, **options)  # a wrong file or target is better reported here
+    if target is not None:
+        with_rows(data).findings(target, k=1)
     arguments = ", ".join([repr(str(file)), *(f"{k}={v!r}" for k, v in options.items())])
-    code = f"import fca_explore as fca\n\ndata = fca.read({arguments})\nex = fca.explore(data)\nex"
+    start = 'view="auto"' if target is None else f"target={target!r}"
+    code = f"data = fca.read({arguments})\nex = fca.explore(data, {start})\nex"
+    opens = arguments if target is None else f"{arguments}, {start}"
     notebook = new_notebook(
-        cells=[new_markdown_cell("Choose **Run > Run All Cells** to start."), new_code_cell(code)],
-        metadata={"kernelspec": _KERNEL, "fca_explore": {"opens": arguments}},
+        cells=[
+            new_markdown_cell("Choose **Run > Run All Cells** to start."),
+            new_code_cell(f"import fca_explore as fca\n\n{code}"),
+        ],
+        metadata={"kernelspec": _KERNEL, "fca_explore": {"opens": opens}},
     )
     for number in count(1):
         path = folder / (f"{file.stem}-{number}.ipynb" if number > 1 else f"{file.stem}.ipynb")
-        if _create(path, nbformat.writes(notebook).encode()) or _opens(path) == arguments:
+        if _create(path, nbformat.writes(notebook).encode()) or _opens(path) == opens:
             break
     return path
 
@@ -69,6 +78,8 @@ def _opens(path: Path) -> str | None:
 def open_in_jupyterlab(notebook: Path, options: list[str]) -> int:
     """Run JupyterLab until the user stops it."""
     command = [sys.executable, "-m", "jupyterlab", notebook.name]
+    # The address that it prints would otherwise lead to the Launcher.
+    command.append(f"--LabApp.default_url=/lab/tree/{quote(notebook.name)}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         command.append("--allow-root")
     with subprocess.Popen([*command, *options], cwd=notebook.parent) as lab:

@@ -1,6 +1,7 @@
 import re
 import shlex
 import sys
+import time
 from pathlib import Path
 
 import nbformat
@@ -10,7 +11,7 @@ from playwright.sync_api import expect
 import fca_explore as fca
 from fca_explore.cli import main, workspace
 
-from lab import jupyterlab
+from lab import _IDLE, PATIENCE_MS, Notebook, jupyterlab
 
 
 @pytest.fixture(autouse=True)
@@ -48,6 +49,10 @@ def test_draw_a_selection_of_a_saved_lattice(mushroom, capsys):
         (["draw", "mushroom", "-o", "a.svg"], "--minsupp 0.4"),
         (["draw", "planets", "-o", "a.gif"], "svg"),
         (["draw", "nothing.csv", "-o", "a.svg"], "nothing.csv"),
+        (["report", "titanic", "--target", "Survivd"], "Did you mean 'Survived'"),
+        (["report", "titanic", "-o", "a.pdf"], ".html"),
+        (["titanic", "--target", "Survivd", "--dir", "work"], "Did you mean 'Survived'"),
+        (["--target", "Survived", "--dir", "work"], "needs a file"),
         (["--port", "8899", "mushrom"], "Did you mean 'mushroom'"),
     ],
 )
@@ -78,13 +83,54 @@ def test_each_file_has_its_own_notebook(tmp_path, opened):
     assert len(variables["ex"].lattice) == 2
 
 
+def test_a_target_has_its_own_notebook(opened):
+    for flags in [], ["--target", "Survived"], ["--target", "Survived"]:
+        assert main(["titanic", "--dir", "work", *flags]) == 0
+    assert [path.stem for path in opened] == ["titanic", "titanic-2", "titanic-2"]
+    for path, target in zip(opened, [None, "Survived"], strict=False):
+        variables = {}
+        exec(nbformat.read(path, as_version=4).cells[-1].source, variables)
+        assert (variables["ex"].view, variables["ex"].target) == ("findings", target)
+
+
+def test_report(tmp_path, capsys):
+    file = fca.datasets.path("titanic")
+    flags = "--target Survived --where Age<18 --attributes Sex Pclass -k 1 --title Children"
+    assert main(["report", str(file), *flags.split()]) == 0
+    assert capsys.readouterr().out.startswith("titanic-report.html: 0.")
+    page = (tmp_path / "titanic-report.html").read_text("utf-8")
+    assert "<h1>Children</h1>" in page
+    assert "113 of 891 rows from titanic.csv: those with Age&lt;18." in page
+    assert "1 finding for Survived" in page
+    assert str(file.parent) not in page
+    for flags in [], ["--with-objects"]:
+        assert main(["report", "planets", "-o", "p.html", *flags]) == 0
+        assert ("Jupiter" in (tmp_path / "p.html").read_text("utf-8")) == bool(flags)
+
+
 def test_the_command_opens_jupyterlab_on_a_file(browser, tmp_path):
-    command = sys.executable, "-m", "fca_explore", str(fca.datasets.path("mushroom")), "--dir=."
-    with jupyterlab(browser, tmp_path, command) as lab, lab.open("mushroom.ipynb") as notebook:
-        expect(notebook.page.locator(".fca-canvas .fca-concept")).to_have_count(32)
+    (tmp_path / "who lived #1.csv").write_bytes(fca.datasets.path("titanic").read_bytes())
+    command = (
+        sys.executable,
+        "-m",
+        "fca_explore",
+        "who lived #1.csv",
+        "--target=Survived",
+        "--dir=.",
+    )
+    with jupyterlab(browser, tmp_path, command), browser.new_page() as page:
+        log = tmp_path / ".jupyter/log"
+        while not (printed := re.search(r"http://127\S+token=\w+", log.read_text())):
+            time.sleep(0.1)
+        page.set_default_timeout(PATIENCE_MS)
+        page.goto(printed[0])
+        page.locator(".jp-Notebook", has_text="target='Survived'").wait_for()
+        page.wait_for_function(_IDLE)
+        Notebook(page).run_all()
+        expect(page.locator(".fca-canvas .fca-concept").first).to_contain_text("Survived")
 
 
 def test_the_manuals_examples():
     page = (Path(__file__).parents[2] / "docs/command.md").read_text("utf-8")
-    examples = re.findall(r"^fca-explore (draw .*)", page, re.MULTILINE)
-    assert [main(shlex.split(example)) for example in examples] == [0, 0]
+    examples = re.findall(r"^fca-explore ((?:draw|report) .*)", page, re.MULTILINE)
+    assert [main(shlex.split(example)) for example in examples] == [0, 0, 0]

@@ -8,8 +8,7 @@ from markupsafe import escape
 
 from fca_explore.api.diagram import Diagram
 from fca_explore.core.markup import join
-from fca_explore.widgets.explorer.report import about, findings, iceberg, rules
-from fca_explore.widgets.explorer.report.stops import stops
+from fca_explore.widgets.explorer.report import about, findings, iceberg, rules, stops
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.markup import tag
 
@@ -20,7 +19,7 @@ def _source(name: str) -> str:
 
 def report(state: ExplorerState, title: str | None = None, objects: bool = False) -> str:
     """The page's HTML. Only with ``objects`` does it name objects, or hold some of their rows."""
-    drawn = stops(state, objects)
+    drawn = stops.drawn(state, objects)
     sections = {
         "Findings": findings.section(state, objects),
         "Concepts": iceberg.section(state, drawn, objects),

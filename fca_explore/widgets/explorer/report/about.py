@@ -42,10 +42,6 @@ def _steps(state: ExplorerState, settings: Settings, objects: bool) -> Iterator[
         yield "Attributes kept", f"{share}: {listed(names, _NAMES)}"
 
 
-def _is_weighted(state: ExplorerState) -> bool:
-    return getattr(state.settings.source.data, "weighted", False)
-
-
 def lead(state: ExplorerState, objects: bool) -> Markup:
     """What a reader must know before the first figure."""
     source = state.settings.source
@@ -54,7 +50,7 @@ def lead(state: ExplorerState, objects: bool) -> Markup:
     if source.restriction.selects:
         kept = n_objects(state.lattices_of(source.data).data(source.restriction.selection))
         said = f"{kept:,} of {said}: those with {_selection(source, objects)}"
-    return join(f"{said}.", _is_weighted(state) and f" {_WEIGHTED}")
+    return join(f"{said}.", getattr(source.data, "weighted", False) and f" {_WEIGHTED}")
 
 
 def _facts(state: ExplorerState, objects: bool) -> Iterator[tuple[str, str]]:
@@ -67,7 +63,7 @@ def _facts(state: ExplorerState, objects: bool) -> Iterator[tuple[str, str]]:
         plural(len(source.data.attributes), "attribute"),
     )
     yield "Size", listed(size)
-    if _is_weighted(state):
+    if getattr(source.data, "weighted", False):
         yield "Weights", _WEIGHTED
     if source.target is not None:
         yield "Target", source.target

@@ -65,25 +65,25 @@ def _spare(own: Stop) -> int:
 def _thresholds(state: ExplorerState, settings: Settings, own: Stop) -> list[list[float]]:
     """Those above the explorer's and those below, each leading away from it."""
     picture = own.picture
-    drawn = picture.diagram.lattice
+    shown = len(picture.diagram.lattice)
     # The Classes view draws the lattice of before the last restriction.
     restriction = (picture.method == "draw_classes" and picture.via) or settings.restriction
-    lowest = state.lattices.top(restriction, min(max(MOST_CONCEPTS, len(drawn)), DRAWN_WHOLE))
+    lowest = state.lattices.top(restriction, min(max(MOST_CONCEPTS, shown), DRAWN_WHOLE))
     floor = max(lowest.minsupp, state.lattices.floor(settings.restriction))
     # Of the steps that give the same iceberg, the highest stands for it.
     steps = {len(lowest.iceberg(step)): step for step in STEPS if step >= floor}
-    above = {step: size for size, step in steps.items() if size < len(drawn)}
-    below = {step: size for size, step in reversed(steps.items()) if size > len(drawn)}
+    above = {step: size for size, step in steps.items() if size < shown}
+    below = {step: size for size, step in reversed(steps.items()) if size > shown}
     # A legend and a key weigh as much as a few nodes.
     room = _spare(own) * (len(picture.diagram.keys) + 4) / len(own.svg)
     for growth in _GROWTHS:
-        chosen = [list(_thinned(side, len(drawn), growth)) for side in (above, below)]
+        chosen = [list(_thinned(side, shown, growth)) for side in (above, below)]
         if sum((above | below)[step] + 4 for side in chosen for step in side) <= room:
             break
     return chosen
 
 
-def stops(state: ExplorerState, objects: bool) -> Stops:
+def drawn(state: ExplorerState, objects: bool) -> Stops:
     settings, texts = _iceberg_settings(state), dict[str, int]()
     if not objects:
         settings = replace(settings, style=settings.style | {"objects": False})
