@@ -44,7 +44,7 @@ class _Watch(Progress):
 
 
 def _a_part_exceeds(
-    incidence: Incidence, units: ndarray | None, bits: ndarray, mincount: int, limit: int
+    incidence: Incidence, bits: ndarray, mincount: int, limit: int, units: ndarray | None = None
 ) -> bool:
     """Whether a few of the attributes already give more than ``limit`` concepts.
 
@@ -116,7 +116,7 @@ def prepared(
             by_row = incidence.to_sparse()[:, bits]
             by_column = by_row.tocsc()
             data = (None, None, by_row.indptr, by_row.indices, by_column.indptr, by_column.indices)
-        ask = partial(_a_part_exceeds, incidence, units, bits, mincount, limit)
+        ask = partial(_a_part_exceeds, incidence, bits, mincount, limit, units)
         job = data, bits[:n_bits], counts[:n_bits], shape, mincount, limit
         try:
             return _mine(*job, ask if watched and not narrow else None)
