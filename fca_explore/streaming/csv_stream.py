@@ -18,12 +18,14 @@ from fca_explore.core.values import MARKS, are_marks, label, tidy
 from fca_explore.formats import catalogue
 from fca_explore.formats.delimited import Delimited
 from fca_explore.formats.source import ReadOptions, Source, detected
-from fca_explore.formats.tabular import sheet, surveys, vocabulary
+from fca_explore.formats.tabular import order_lines, shaping, sheet, surveys, vocabulary
 from fca_explore.formats.tabular.cell_types import Typist, tidied
 from fca_explore.formats.tabular.outline import Outline, locate
 from fca_explore.scaling.column import Coded, Column, encode_texts
 from fca_explore.scaling.profile import MANY, Profile
+from fca_explore.scaling.scales import Scales
 from fca_explore.scaling.spellings import NOT_AVAILABLE
+from fca_explore.streaming.settled import by_witnesses
 from fca_explore.streaming.stream import (
     Batch,
     CodedColumn,
@@ -227,18 +229,9 @@ class _ColumnTyping:
         def convert(cells: pa.ChunkedArray) -> Column:
             if is_plain and (values := _cast(cells, kind)) is not None:
                 return Column(values)
-            # The witnesses go first and outweigh the block, so all read 1.234 or 01/02/24 alike.
-            codes, texts, _ = encode_texts(cells)
-            both = pd.concat([witnesses, pd.Series(0, texts[~texts.isin(witnesses.index)])])
-            values = self._measured(both, [])
-            if values is None or (values.dtype.kind == "M") != (typed.dtype.kind == "M"):
-                header = self._where[0]
-                raise self._grid.source.error(
-                    f"the column {header!r} holds numbers or dates in some rows and words in "
-                    f"others. Correct it, or pass scales={{{header!r}: 'ignore'}}."
-                )
-            places = both.index.get_indexer(texts)[codes]
-            return Column(pd.Series(values.array.take(places), copy=False))
+            source, measure = self._grid.source, partial(self._measured, notes=[])
+            coded, are_dates = encode_texts(cells), typed.dtype.kind == "M"
+            return by_witnesses(source, self._where[0], coded, witnesses, measure, are_dates)
 
         self.read = convert
         return pd.Index(convert(cells).cells)
@@ -272,7 +265,15 @@ class _CsvFile:
         self._options = replace(head.options, separator=self.grid.separator)
 
     def _parse(self, data: bytes, lines_before: int, is_last: bool) -> Cells:
-        block = _Block(_name(self.path), data, self._options, self.grid.source.notes, lines_before)
+        source = self.grid.source
+        block = _Block(
+            _name(self.path),
+            data,
+            self._options,
+            source.notes,
+            lines_before,
+            records=source.records,
+        )
         grid, start = Delimited(block), max(1, self.outline.start - lines_before)
         cells = grid.columns(start, self._width)
         if is_last:
@@ -297,6 +298,7 @@ class CsvStream(FileStream):
     def __init__(self, files: list[Path], options: ReadOptions) -> None:
         super().__init__(files)
         self._options = options
+        self._told: tuple[str, ...] = ()
         self._texts: dict[str, set[str]] = {}
         self._first = first = _CsvFile(files[0], options, [])
         self._gap_words: set[str] = set()
@@ -361,13 +363,19 @@ class CsvStream(FileStream):
         for header, found in texts.items():
             seen = crowded.get(header)
             self._gap_words |= self._typing[header].find_gap_words(found if seen is None else seen)
-        return {
+        settled = {
             header: self._typing[header].settle(found, crowded.get(header))
             if header in texts
             else found
             for header, found in counts.items()
             if header not in self._first.optional or any(map(tidy, found.index))
         }
+        first = next(iter(settled), "")
+        owner = self._options.objects if isinstance(self._options.objects, str) else first
+        if owner in crowded or (owner in settled and settled[owner].max() == 1):
+            cells = {header: found for header, found in settled.items() if header != owner}
+            order_lines.refuse_counts(self.source, owner, cells, self.n_rows or 0, False)
+        return settled
 
     def _are_crosses(self, headers: Iterable[str]) -> bool:
         texts = set().union(*(self._texts[header] for header in headers))
@@ -405,6 +413,20 @@ class CsvStream(FileStream):
         return replace(
             source, notes=list(notes), decided=source.decided | {"encoding": self._options.encoding}
         )
+
+    def conclude(self, scales: Scales) -> None:
+        for header in self.columns:
+            if header in scales or header == self._options.weights:
+                continue
+            is_empty = header in self._first.optional and not any(self._texts[header])
+            if not is_empty and header != self.source.decided.get("objects"):
+                self._typing[header].notes.clear()
+                self.source.named_by(header)
+        self._told = shaping.told(self.gathered(), scales, self.unscaled)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return self._told
 
     def warn(self, stacklevel: int) -> None:
         self.gathered().warn(stacklevel + 1)

@@ -76,7 +76,7 @@ def _on_threads[T](tasks: list[Delayed], absorb: Absorb[T], tick: Tick) -> None:
 class DaskStream(Stream):
     def __init__(self, frame: Any) -> None:
         self._frame, self.name = frame, "the Dask DataFrame"
-        empty = as_frame(frame._meta)
+        self.empty = empty = as_frame(frame._meta)
         self.columns, self.named_by_index = tuple(empty.columns), has_names(empty.index)
 
     def _run[T](

@@ -48,13 +48,13 @@ def _categories(texts: tuple[object, ...], ordered: bool) -> pd.Index:
 
 
 @lru_cache(16)
-def _fields(serialized: bytes) -> tuple[dict[str, pa.Field], bool]:
-    """Each header's field in a schema, and whether pandas would find names in the index."""
+def _fields(serialized: bytes) -> tuple[dict[str, pa.Field], pd.DataFrame]:
+    """Each header's field in a schema, and the table without rows as pandas would read it."""
     schema = pa.ipc.read_schema(pa.py_buffer(serialized))
     frame = as_frame(schema.empty_table())
     index = (schema.pandas_metadata or {}).get("index_columns", [])
     fields = [field for field in schema if field.name not in index]
-    return dict(zip(frame.columns, fields, strict=True)), has_names(frame.index)
+    return dict(zip(frame.columns, fields, strict=True)), frame
 
 
 def _kind(kind: pa.DataType) -> str:
@@ -90,7 +90,7 @@ class _ParquetPart:
             schema, self.n_rows = file.schema_arrow, file.metadata.num_rows
         if len(set(schema.names)) < len(schema.names):
             raise ValueError(f"{path} has two columns of one name. Rename one of them.")
-        self.path, (self.fields, self.has_index) = path, _fields(schema.serialize().to_pybytes())
+        self.path, (self.fields, self.empty) = path, _fields(schema.serialize().to_pybytes())
         self.keys = {key: value for key, value in keys.items() if key not in self.fields}
         self.headers = (*self.fields, *self.keys)
 
@@ -156,7 +156,8 @@ class ParquetStream(FileStream):
     def __init__(self, files: list[Path], folder: Path | None) -> None:
         super().__init__(files)
         self._files = list(map(_ParquetPart, files, _partition_keys(files, folder), strict=True))
-        self.columns, self.named_by_index = self._files[0].headers, self._files[0].has_index
+        self.empty = self._files[0].empty
+        self.columns, self.named_by_index = self._files[0].headers, has_names(self.empty.index)
         self.n_rows = sum(file.n_rows for file in self._files)
         for file in self._files:
             self.check_columns(file.path, file.headers)

@@ -47,11 +47,25 @@ def missing_codes(options: ReadOptions, header: str) -> set[str]:
 
 def spread(values: pd.Series, codes: ndarray, counts: ndarray) -> Column:
     """The column whose cells are the ``values`` with these codes."""
-    cells = values.array.take(codes, allow_fill=bool(counts.sum() < len(codes)))
+    cells = values.array.take(codes, allow_fill=bool(codes.min(initial=0) < 0))
     series = pd.Series(cells, dtype=object if values.dtype == object else None, copy=False)
     if values.hasnans or not values.is_unique or series.dtype != values.dtype:
         return Column(series)
     return Column(series, Coded(codes, pd.Index(values, tupleize_cols=False), counts))
+
+
+def masked(column: Column, codes: set[str]) -> tuple[pd.Series, list[str]] | None:
+    """The cells without these values, and those of them that the column has, if any."""
+    which, values, counts = column.coded
+    gone = np.array([*(text in codes for text in labels(values)), False])
+    is_categorical = isinstance(values.dtype, pd.CategoricalDtype)
+    if not (gone.any() if is_categorical else counts[gone[:-1]].any()):
+        return None
+    cells, found = column.cells, values[gone[:-1]]
+    left = (
+        cells.cat.remove_categories(found.tolist()) if is_categorical else cells.mask(gone[which])
+    )
+    return left, labels(found)
 
 
 class ColumnTypes:
@@ -109,15 +123,10 @@ class ColumnTypes:
         return column if cells is None else Column(cells.infer_objects())
 
     def _masked(self, header: str, column: Column, codes: set[str]) -> pd.Series | None:
-        which, values, counts = column.coded
-        gone = np.array([*(text in codes for text in labels(values)), False])
-        if not counts[gone[:-1]].any():
+        if (found := masked(column, codes)) is None:
             return None
-        self.source.note_missing(header, labels(values[gone[:-1]]))
-        cells = column.cells
-        if isinstance(cells.dtype, pd.CategoricalDtype):
-            return cells.cat.remove_categories(values[gone[:-1]].tolist())
-        return cells.mask(gone[which])
+        self.source.note_missing(header, found[1])
+        return found[0]
 
     def gaps_among(self, header: str, texts: Iterable[object]) -> set[str]:
         """Those of a column's words that the table uses for missing numbers."""

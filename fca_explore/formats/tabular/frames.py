@@ -20,19 +20,27 @@ from fca_explore.scaling.profile import FEW
 _WIDEST_SURVEY = 2_000
 
 
+def holds_texts(column: Column) -> bool:
+    dtype = (column.coded.values if column.is_encoded else column.cells).dtype
+    if dtype.kind != "O" or isinstance(dtype, pd.CategoricalDtype):
+        return False
+    return pd.api.types.infer_dtype(column.coded.values) == "string"
+
+
 class FrameTypes(ColumnTypes):
     """Text was chosen as a type, so it gives way only to numbers or dates that need cuts."""
 
     def typed(self, header: str, column: Column) -> Column:
-        dtype = column.cells.dtype
-        if dtype.kind != "O" or isinstance(dtype, pd.CategoricalDtype):
+        if not holds_texts(column):
             return self.blanked(header, column)
         codes, values, counts = column.coded
-        if pd.api.types.infer_dtype(values) != "string":
-            return self.blanked(header, column)
         texts = [text.strip() for text in values.tolist()]
-        typed = self.values(header, 0, texts, counts)
-        return column if typed is None else spread(typed, codes, counts)
+        # Gaps come as empty texts or as the code -1, by the dtype, which must not matter.
+        weights = counts * np.array([bool(text) for text in texts]) if "" in texts else counts
+        if codes.min(initial=0) < 0:
+            texts, weights = [*texts, ""], np.append(weights, 0)
+        typed = self.values(header, 0, texts, weights)
+        return column if typed is None else spread(typed[: len(values)], codes, counts)
 
     def _typed(
         self, header: str, place: int, texts: list[str], counts: np.ndarray
@@ -40,7 +48,7 @@ class FrameTypes(ColumnTypes):
         if vocabulary.names_codes(header) or self.keeps_words(header):
             return None
         is_fitted = self.scale_name(header) != "auto" or header == self.options.weights
-        if len(texts) <= FEW and not is_fitted:
+        if len(texts) - texts.count("") <= FEW and not is_fitted:
             return None
         try:
             typed = super()._typed(header, place, texts, counts)
@@ -70,7 +78,7 @@ class _Cells(Grid):
             yield number, [label(cell) for cell in row]
 
 
-def _holds_header(source: Source, frame: pd.DataFrame) -> bool:
+def holds_header(source: Source, frame: pd.DataFrame) -> bool:
     """Whether the first rows are the rest of a survey's header, as after ``pd.read_csv``."""
     if (
         source.options.header is not None
@@ -86,7 +94,7 @@ def _holds_header(source: Source, frame: pd.DataFrame) -> bool:
 
 def read(source: Source, data: object) -> Parts | Table:
     frame, options = tables.as_frame(data), source.options
-    if _holds_header(source, frame):
+    if holds_header(source, frame):
         return sheet.read(_Cells(source, frame))
     columns = {str(header): Column(cells) for header, cells in frame.items()}
     source.decide(kind="table", columns=tuple(columns))

@@ -31,6 +31,12 @@ def _is_survey_monkey(upper: list[str], lower: list[str]) -> bool:
     return bool(upper[0]) and not lower[0] and any(cell in _WHOLE_QUESTION for cell in lower)
 
 
+def hints_at_export(cell: str) -> bool:
+    """Whether a cell below the first row may be part of such a header as ``is_export`` finds."""
+    is_known = cell in _WHOLE_QUESTION or cell.replace(" ", "") in _QUALTRICS_IDS
+    return is_known or cell.startswith('{"ImportId"')
+
+
 def is_export(rows: list[list[str]]) -> bool:
     """Whether these rows are a header that Qualtrics or SurveyMonkey wrote, beyond doubt."""
     return bool(_qualtrics(rows)) or _is_survey_monkey(*rows[:2])

@@ -184,6 +184,32 @@ def gathered(source: Source, columns: Mapping[str, Column], kind: str | None) ->
     return Table.of(constant, index)._replace(items=crosses)
 
 
+def _are_counts(numbers: ndarray, share_of_zeros: float, is_crosstab: bool) -> bool:
+    are_whole = numbers.min() == 0 and numbers.max() > 1 and not (numbers % 1).any()
+    return bool(are_whole and (numbers == 1).any() and (is_crosstab or share_of_zeros >= 0.25))
+
+
+def refuse_counts(
+    source: Source, owner: str, columns: Mapping[str, pd.Series], n_rows: int, is_crosstab: bool
+) -> None:
+    """A scan does not do what ``counted`` does. ``columns`` has the counts of the values."""
+    options, found = source.options, [counts for counts in columns.values() if len(counts)]
+    if options.kind or options.scales is not None or options.weights or not found:
+        return
+    are_numbers = all(counts.index.dtype.kind in "iuf" for counts in found)
+    if not (are_numbers and (is_crosstab or vocabulary.names_orders(owner))):
+        return
+    cells = pd.concat(found)
+    zeros = 1 - cells[cells.index != 0].sum() / (n_rows * len(columns))
+    numbers = np.append(cells.index.to_numpy(np.float64), [0] if zeros else [])
+    if _are_counts(numbers, zeros, is_crosstab):
+        raise source.error(
+            f"its cells count the items of each {owner!r}. Store them as True and False, open it "
+            "with fca.read_context, or pass kind='table' to keep the numbers.",
+            option="kind",
+        )
+
+
 def counted(source: Source, table: Table) -> Table:
     """A table that counts each object's items, as ``pd.crosstab`` does, as crosses."""
     frame, options = table.frame, source.options
@@ -198,8 +224,7 @@ def counted(source: Source, table: Table) -> Table:
     if any(dtype.kind not in "iuf" for dtype in frame.dtypes):
         return table
     counts = frame.to_numpy(np.float64, na_value=0)
-    are_counts = counts.min() == 0 and counts.max() > 1 and not (counts % 1).any()
-    if not (are_counts and (counts == 1).any() and (is_crosstab or np.mean(counts == 0) >= 0.25)):
+    if not _are_counts(counts, np.mean(counts == 0), is_crosstab):
         return table
     source.decide(kind="cross")
     source.record(

@@ -12,6 +12,8 @@ from fca_explore.scaling import contexts
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.scales import Scales
 
+_FREE_TEXT = "names or free text"
+
 
 def _with_items(source: Source, table: Table) -> ContextData:
     """The items are the attributes. The columns get some only on request."""
@@ -30,12 +32,15 @@ def note_unscaled(
     source: Source, scales: Scales, reasons: Mapping[str, str], otherwise: str
 ) -> None:
     """Name the columns without attributes, by their reasons."""
-    chosen = contexts.by_column(source.options.scales, scales)
+    chosen = source.options.scales
+    if isinstance(chosen, Mapping):
+        chosen = {str(header): choice for header, choice in chosen.items()}
     groups: dict[str, list[str]] = {}
     for header, scale in scales.items():
         if not scale.attributes:
             reason = otherwise if scale.name == "ignore" else "without values"
-            is_chosen = chosen.get(header, "auto") != "auto"
+            choice = chosen.get(header) if isinstance(chosen, Mapping) else chosen
+            is_chosen = choice not in (None, "auto")
             groups.setdefault("as asked" if is_chosen else reasons.get(header, reason), []).append(
                 header
             )
@@ -44,6 +49,13 @@ def note_unscaled(
             f"no attributes for {listed(map(repr, headers))} ({reason}). Conditions can name "
             "them, and scales= gives them some."
         )
+
+
+def told(source: Source, scales: Scales, reasons: Mapping[str, str]) -> tuple[str, ...]:
+    """The notes of a scan, once its scales are fixed."""
+    source = replace(source, records=[*source.records])
+    note_unscaled(source, scales, reasons, _FREE_TEXT)
+    return source.told()
 
 
 def context(source: Source, table: Table) -> ContextData:
@@ -56,7 +68,7 @@ def context(source: Source, table: Table) -> ContextData:
     else:
         if not table.plain:
             table = surveys.with_questions(source, table)
-        reasons, otherwise = surveys.unscaled(source, table.columns), "names or free text"
+        reasons, otherwise = surveys.unscaled(source, table.columns), _FREE_TEXT
         data = contexts.scaled(table.frame, table.columns, source.options.scales, reasons)
     if data.scales:
         note_unscaled(source, data.scales, reasons, otherwise)

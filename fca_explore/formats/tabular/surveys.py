@@ -1,7 +1,7 @@
 """Questions that a survey's export spreads over several columns."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import groupby
 
 import numpy as np
@@ -71,17 +71,23 @@ def _merged(options: list[str], columns: list[Column]) -> Column:
     patterns, codes = np.unique(
         np.column_stack([*map(_ticked, columns)]), return_inverse=True, axis=0
     )
-    names = np.array(options, object)
-    values = np.fromiter((tuple(names[row]) or None for row in patterns), object, len(patterns))
-    coded = Coded(codes, pd.Index(values, dtype=object, tupleize_cols=False), np.bincount(codes))
-    return Column(pd.Series(values[codes], dtype=object), coded)
+    names, is_first_empty = np.array(options, object), int(not patterns[:1].any())
+    patterns, codes = patterns[is_first_empty:], codes - is_first_empty
+    values = np.fromiter((tuple(names[row]) for row in patterns), object, len(patterns))
+    index = pd.Index(values, dtype=object, tupleize_cols=False)
+    coded = Coded(codes, index, np.bincount(codes[codes >= 0]))
+    return Column(pd.Series(np.append(values, [None])[codes], dtype=object), coded)
+
+
+def in_own_words(headers: Iterable[str]) -> dict[str, str]:
+    return dict.fromkeys(filter(vocabulary.asks_for_text, headers), "answers in own words")
 
 
 def unscaled(source: Source, columns: Mapping[str, Column]) -> dict[str, str]:
     """The columns that get no attributes by default, each with the reason."""
-    texts = [h for h in columns if vocabulary.asks_for_text(h) and _option(h, columns[h]) is None]
+    texts = {h: why for h, why in in_own_words(columns).items() if _option(h, columns[h]) is None}
     empty = [h for h, c in columns.items() if source.decided.get("is_survey") and c.missing.all()]
-    return dict.fromkeys(texts, "answers in own words") | dict.fromkeys(empty, "without values")
+    return texts | dict.fromkeys(empty, "without values")
 
 
 def _questions(
