@@ -18,7 +18,7 @@ from fca_explore.formats.tabular.lists import are_lists
 
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 16
-_LARGE_BYTES = 1 << 20
+_LARGE_BYTES = 1 << 17
 _BLOCK_BYTES = 1 << 22
 _END = "\ue000"  # a private-use sign that goes after the last line, to show an unclosed quote
 # A spreadsheet would run these as formulas; an apostrophe before them keeps them text.

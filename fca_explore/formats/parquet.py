@@ -8,6 +8,7 @@ lazy from pyarrow.parquet import ParquetFile
 
 from fca_explore.core.values import COLLECTIONS, items, label
 from fca_explore.formats.source import Source
+from fca_explore.scaling.tables import from_arrow
 
 MAX_CELLS = 2_000_000_000
 
@@ -17,7 +18,7 @@ def read(source: Source) -> pd.DataFrame:
         file = ParquetFile(pa.BufferReader(source.data))
         n_cells = file.metadata.num_rows * max(file.metadata.num_columns, 1)
         if n_cells <= MAX_CELLS:
-            return file.read().to_pandas(date_as_object=False)
+            return from_arrow(file.read())
     except (pa.ArrowException, OSError, ValueError, LookupError, TypeError) as error:
         raise source.error("expected an intact Parquet file. Export it again.") from error
     raise source.beyond_limit(

@@ -32,6 +32,8 @@ _CLOCK = r"(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?(?: ?(?P<h
 # After a number, other letters are a unit only beyond a blank: 85123A is a code.
 _UNIT = r"(?: [^\W\d_][^\s\d]{0,9}[23]?| ?(?:[kmcµ]?[gml]|[kMGT]B|lbs?|oz|min|m?s|h|°[CF]?|m²))"
 _LOOSELY = re.compile(rf"[\W_]*\d[\W\deE]*{_UNIT}?")
+_PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14}+)(?:\.[0-9]++)?)?\n)*+")
+_GROUPED = re.compile(r"(?:-?(?:[1-9]\d{0,2}\.\d{3}|\d*)\n)*+")
 LAST_YEAR = 2068  # as in POSIX: 68 is 2068, and 69 is 1969
 
 
@@ -69,6 +71,20 @@ def decimal_sign(texts: pd.Series) -> str | None:
 def _shown_sign(texts: pd.Series) -> str | None:
     points, commas = (int(_matching(texts, _pattern(sign)).sum()) for sign in ".,")
     return "." if points > commas else "," if commas > points else None
+
+
+def plain_numbers(texts: list[str]) -> np.ndarray | None:
+    """The numbers, if every text is empty or spelled as in Python, and no point parts thousands."""
+    if not _PLAIN.fullmatch(texts[0] + "\n"):
+        return None
+    lines = "\n".join([*texts, ""])
+    if lines.count("\n") != len(texts) or not _PLAIN.fullmatch(lines):
+        return None
+    if "." in lines and _GROUPED.fullmatch(lines):
+        return None
+    if "." in lines or "" in texts:
+        return np.array([text or "nan" for text in texts], np.float64)
+    return np.array(texts, np.int64)
 
 
 def numbers(

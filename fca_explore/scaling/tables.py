@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 lazy import pyarrow as pa
+lazy import pyarrow.compute as pc
 
 from fca_explore.core.names import distinct, unknown
 from fca_explore.core.values import label, labels
@@ -48,7 +49,7 @@ def as_frame(data: Any) -> pd.DataFrame:
             if pa.types.is_dictionary(kind := field.type):  # pandas has only signed codes
                 signed = pa.dictionary(pa.int32(), kind.value_type, kind.ordered)
                 arrow = arrow.set_column(place, field.name, arrow.column(place).cast(signed))
-        data = arrow.to_pandas(date_as_object=False)
+        data = from_arrow(arrow)
         for header, cells in data.select_dtypes("category").items():
             if not cells.cat.ordered:  # their order is an accident of what was read before
                 data[header] = cells.cat.reorder_categories(cells.cat.categories.sort_values())
@@ -59,6 +60,15 @@ def as_frame(data: Any) -> pd.DataFrame:
     if isinstance(table.index, pd.MultiIndex):
         table.index = pd.Index([_joined(key) for key in table.index])
     return table
+
+
+def from_arrow(table: pa.Table) -> pd.DataFrame:
+    """Integers with gaps become floats, as usual in pandas, unless that would merge large ones."""
+    whole = (c for c in table.columns if pa.types.is_integer(c.type) and c.null_count)
+    ends = (end or 0 for cells in whole for end in pc.min_max(cells).as_py().values())
+    nullable = {pa.int64(): pd.Int64Dtype(), pa.uint64(): pd.UInt64Dtype()}
+    mapper = nullable.get if any(abs(end) > 1 << 53 for end in ends) else None
+    return table.to_pandas(date_as_object=False, types_mapper=mapper)
 
 
 def _narrowed(cells: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Columns of batches, read as was decided for all rows. These functions travel to Dask's workers."""
+"""Columns of batches, read as was decided for all rows. The functions go to Dask's workers."""
 
 from collections.abc import Callable
 

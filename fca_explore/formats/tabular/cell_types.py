@@ -28,8 +28,7 @@ def tidied(cells: pa.ChunkedArray) -> pa.ChunkedArray:
 
 def _plain_numbers(cells: pa.ChunkedArray) -> pd.Series | None:
     """The short way for a long column of many different numbers, all spelled as in Python."""
-    sample = set(cells[:SAMPLE].to_pylist())
-    if len(cells) < LONG or len(sample) < SAMPLE // 2:
+    if len(cells) < LONG or len(sample := set(cells[:SAMPLE].to_pylist())) < SAMPLE // 2:
         return None
     if not all(
         re.fullmatch(r"(-?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]?\d+)?)?", cell) for cell in sample

@@ -30,6 +30,7 @@ _BIRTH_HEADER = re.compile(r"(?i)birth|born|dob|geb")
 _FUTURE_HEADER = re.compile(r"(?i)expir|due|matur|until|end|valid|deadline")
 _COUNTRY_HEADER = re.compile(r"(?i)country|nation|iso|land|region|continent")
 _VERSION_HEADER = re.compile(r"(?i)version|release")
+_VERSION = re.compile(r"\d+(\.(0|[1-9]\d?))?")
 _CODE = r"[A-Za-z]+[-_/]?\d[\w-]*|\d{3,}[-_/]?[A-Za-z][\w-]*"
 _SERIALS = (10_000, 55_000)  # the years 1927 to 2050
 
@@ -217,9 +218,25 @@ class ColumnTypes:
             spelling_variants.note_lookalikes(self.source, pair, what, line)
         return texts
 
+    def _plain(self, header: str, texts: list[str]) -> pd.Series | None:
+        """The short way for numbers that are spelled as in Python, and leave no doubt."""
+        if self.scale_name(header) == "multi-valued" or not any(texts):
+            return None
+        numbers = spellings.plain_numbers(texts)
+        if numbers is None or (
+            any("." in text for text in texts)
+            and (self.options.decimal == "," or are_marks(texts) or _versions(header, texts))
+        ):
+            return None
+        found = pd.Series(numbers, copy=False)
+        self._note_serials(header, found)
+        return found
+
     def _typed(
         self, header: str, place: int, texts: list[str], counts: ndarray
     ) -> pd.Series | None:
+        if (plain := self._plain(header, texts)) is not None:
+            return plain
         sample = texts[:: len(texts) // SAMPLE + 1]
         shown = [text for text in sample if text and text.casefold() not in spellings.NOT_AVAILABLE]
         may_parse = 2 * sum(map(spellings.may_be_measured, shown)) >= len(shown)
@@ -238,15 +255,13 @@ class ColumnTypes:
             return pd.Series(texts).mask(pd.Series(gone)) if not are_marks(texts) else None
         if not may_parse:
             return None
-        if all(re.fullmatch(r"0|-?[1-9][0-9]{0,2}", text) for text in texts):
-            return pd.Series([int(text) for text in texts])  # common, and much quicker
         series = pd.Series(texts, dtype=TEXT)
         found = self._measured(header, series, counts, absent)
         if found is None or self._stays_text(header, series, found, absent):
             return None
         if found.dtype.kind in "if":
             self.gap_words |= {text for text in series[absent] if any(map(str.isalpha, text))}
-            self._note_serials(header, found.dropna())
+            self._note_serials(header, found)
         strays = found.isna().to_numpy() & ~absent
         if strays.any():
             stray = series[strays].iloc[0]
@@ -308,18 +323,18 @@ class ColumnTypes:
             or header == self.options.weights
         ):
             return False
-        codes = strays[strays.str.fullmatch(_CODE)] if len(strays) else strays
-        if not (len(codes) and (found.dropna() % 1 == 0).all()):
-            codes = _versions(header, texts[~absent]) if self.options.decimal is None else codes[:0]
-        if len(codes):
+        codes = strays[strays.str.fullmatch(_CODE)].tolist() if len(strays) else []
+        if not (codes and (found.dropna() % 1 == 0).all()):
+            codes = [] if self.options.decimal else _versions(header, texts[~absent].tolist())
+        if codes:
             self.source.record(
-                f"the column {header!r} is text, for codes such as {quoted(codes.iloc[0])}. "
+                f"the column {header!r} is text, for codes such as {quoted(codes[0])}. "
                 f"For numbers pass scales={{{header!r}: 'bins'}}."
             )
-        return bool(len(codes))
+        return bool(codes)
 
     def _note_serials(self, header: str, numbers: pd.Series) -> None:
-        if _DATE_HEADER.search(header) and numbers.between(*_SERIALS).all():
+        if _DATE_HEADER.search(header) and numbers.dropna().between(*_SERIALS).all():
             self.source.note(
                 f"the column {header!r} is read as numbers, but they may be a spreadsheet's "
                 "serial numbers for dates. If so, format them as dates, and save again."
@@ -331,21 +346,18 @@ def _are_few_and_whole(numbers: pd.Series) -> bool:
     return len(taken) <= FEW and bool((taken % 1 == 0).all())
 
 
-def _versions(header: str, texts: pd.Series) -> pd.Series:
+def _versions(header: str, texts: list[str]) -> list[str]:
     """Those such as 3.10, where they are not 3.1."""
-    has_tens = any(text.endswith("0") and text[-3:-2] == "." for text in texts[:_COMPARED].tolist())
-    if (
-        not has_tens
-        or len(texts) > _COMPARED
-        or not texts.str.fullmatch(r"\d+(\.(0|[1-9]\d?))?").all()
-    ):
-        return texts[:0]
-    tens = texts[texts.str.fullmatch(r"\d+\.[1-9]0")]
+    if len(texts) > _COMPARED:
+        return []
+    tens = [text for text in texts if text.endswith("0") and text[-3:-2] == "."]
+    if not tens or not all(map(_VERSION.fullmatch, filter(None, texts))):
+        return []
     if _VERSION_HEADER.search(header):
         return tens
     # Prices typed as 1.5 and 1.50 have other tens than the first.
-    are_versions = tens.str.fullmatch(r".*\.[12]0").all() and tens.str[:-1].isin(texts).any()
-    return tens if are_versions else texts[:0]
+    are_versions = all(ten[-2] in "12" for ten in tens) and any(ten[:-1] in texts for ten in tens)
+    return tens if are_versions else []
 
 
 def _last_year(header: str) -> int:

@@ -86,7 +86,9 @@ def holds_header(source: Source, frame: pd.DataFrame) -> bool:
         or len(frame) < 2
     ):
         return False
-    if tables.has_names(frame.index) or frame.dtypes.iloc[-1].kind == "b":
+    kinds = {dtype.kind for dtype in frame.dtypes}
+    # Questions make every column text; SurveyMonkey's second row starts with a gap.
+    if tables.has_names(frame.index) or "b" in kinds or (kinds != {"O"} and label(frame.iat[0, 0])):
         return False
     rows = [cells for _, cells in _Cells(source, frame.head(3)).rows()]
     return is_export(rows)

@@ -27,7 +27,9 @@ def code_lists(texts: Collection[str], beyond_doubt: bool) -> list[tuple[str, ..
         return None
     cells = [tuple(re.findall(r"\d+", text)) for text in texts]
     if any(len(cell) > 2 for cell in cells) or any(" " in text for text in texts):
-        return cells if all(len(set(cell)) == len(cell) for cell in cells) else None
+        n_repeating = sum(len(set(cell)) < len(cell) for cell in cells)
+        are_slips = 10 * n_repeating <= len(cells) and are_lists(cells)
+        return cells if not n_repeating or are_slips else None
     ascending = all(int(cell[0]) < int(cell[1]) for cell in cells if len(cell) > 1)
     n_several = sum(len(cell) > 1 for cell in cells)
     return cells if not beyond_doubt and ascending and n_several > 1 and are_lists(cells) else None

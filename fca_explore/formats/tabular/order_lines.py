@@ -14,6 +14,7 @@ from fca_explore.core.wording import listed, plural
 from fca_explore.formats.source import Parts, Source
 from fca_explore.formats.tabular import lists, spelling_variants, vocabulary
 from fca_explore.formats.tabular.column_types import missing_codes
+from fca_explore.formats.tabular.grid import is_data
 from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.profile import is_naming
@@ -92,7 +93,12 @@ def _offer(source: Source, owner: str, item: str) -> None:
 def _offer_pairs(source: Source, columns: Mapping[str, Column]) -> None:
     """Two columns of many repeated words may be pairs, whatever their headers."""
     (owner, owners), (item, held) = columns.items()
-    if held.cells.dtype.kind == "O" and _repeats(held) and _are_lines(owners, held):
+    if held.cells.dtype.kind != "O" or not _repeats(held) or not _are_lines(owners, held):
+        return
+    are_measured = any(
+        re.fullmatch(r"-?\d+\.\d*[1-9]", t) for t in labels(owners.coded.values[:99])
+    )
+    if not are_measured and not all(map(is_data, filter(None, labels(held.coded.values)))):
         _offer(source, owner, item)
 
 

@@ -1,0 +1,49 @@
+"""Guesses and short ways leave ordinary tables as they are."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import fca_explore as fca
+from fca_explore.scaling import spellings
+
+
+def read(text):
+    return fca.read_context(io.BytesIO(text.encode()))
+
+
+@settings(max_examples=60, deadline=None, derandomize=True)
+@given(st.lists(st.from_regex(r"(-?[0-9]{1,4}(\.[0-9]{1,4})?)?", fullmatch=True), min_size=1))
+def test_the_short_way_gives_the_same_numbers(texts):
+    if (plain := spellings.plain_numbers(texts)) is not None:
+        expected = spellings.numbers(pd.Series(texts, dtype="string[pyarrow]"), None, lambda: None)
+        np.testing.assert_array_equal(plain, expected)
+        assert plain.dtype == expected.dtype
+
+
+@pytest.mark.parametrize("library", ["arrow", "polars", "parquet"])
+def test_large_integers_with_gaps_stay_apart(library, tmp_path):
+    table = pa.table({"key": [2**53, 2**53 + 1, None, 2**53]})
+    pq.write_table(table, path := tmp_path / "keys.parquet")
+    ctx = fca.as_context({"arrow": table, "polars": pl.from_arrow(table), "parquet": path}[library])
+    assert ctx.attribute_counts.to_dict() == {f"key: {2**53}": 2, f"key: {2**53 + 1}": 1}
+
+
+def test_a_code_listed_twice_leaves_the_lists_lists():
+    cells = [*"1234567", "1, 2", "2, 5, 7", "3, 4", "3, 3, 6"] * 2
+    ctx = read("id,lines\n" + "".join(f's{k},"{cell}"\n' for k, cell in enumerate(cells)))
+    assert ctx.attributes == tuple(f"lines: {k}" for k in range(1, 8))
+
+
+@pytest.mark.parametrize(
+    "text", ["group,gain\na,1\na,2\nb,1\n", "mass,group\n4.5,a\n4.5,b\n5.1,a\n"]
+)
+def test_measurements_are_not_offered_as_pairs(text):
+    assert "items=" not in " ".join(read(text).notes)
