@@ -198,7 +198,7 @@ class Found:
     @property
     def summary(self) -> str:
         count, size = self.groups[0].n_rows, len(self.groups) - 1
-        rows = plural(count, "row")
+        rows = plural(count, "row" if self.population.first().weights is None else "weighted row")
         if missing := self.population.shape[0] - count:
             rows += f" ({missing:,} more lack it)"
         about = f"in {rows}" if self.target is None else f"for {self.target.name} in {rows}"

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 
 class Factors(Poset):
-    """Concepts that together cover a context's crosses. ``F1`` was found first, and adds the most.
+    """Concepts that together cover a context's crosses. ``F1`` is the one found first.
 
     The Boolean product of ``object_context`` and ``attribute_context`` is the covered crosses.
     """

@@ -210,6 +210,7 @@ def test_weights_decide_the_rates_and_not_the_certainty():
     rows = found.membership(table).iloc[:, 0].to_numpy() & table["spend"].notna()
     assert found[0].value == pytest.approx(np.average(table["spend"][rows], weights=weights[rows]))
     assert found[0].count == rows.sum()
+    assert "weighted rows" in found.summary
 
 
 def test_compare_is_among_those_who_answered():
