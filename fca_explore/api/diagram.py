@@ -24,6 +24,7 @@ from fca_explore.core.files import atomic_path
 from fca_explore.core.names import unknown
 from fca_explore.diagram.compose import compose
 from fca_explore.diagram.drawing import Drawing
+from fca_explore.diagram.layout.shelves import case_for
 from fca_explore.diagram.scene import Scene
 from fca_explore.diagram.views.options import DrawOptions, PerConcept, checked_point
 from fca_explore.diagram.views.shown import Shown
@@ -31,7 +32,7 @@ from fca_explore.diagram.views.subject import Subject
 from fca_explore.diagram.writers import dot, html, svg, tikz
 from fca_explore.rules.sources import LatticeSource
 from fca_explore.rules.table import RuleTable
-lazy from fca_explore.diagram.writers import figure
+lazy from fca_explore.diagram.writers import figure, raster
 
 if TYPE_CHECKING:
     from fca_explore.api.lattice import Lattice
@@ -163,10 +164,24 @@ class Diagram[Drawn: Lattice | Poset = Lattice]:
 
         In a nested diagram the node takes its outer box along.
         """
-        moved = copy.copy(self)
-        moved._drawing = self._drawing.moved(self._node(key), *checked_point((x, y)))
-        vars(moved).pop("_scene", None)
-        return moved
+        return self._with(self._drawing.moved(self._node(key), *checked_point((x, y))))
+
+    def fitted(self, width: float, height: float, previous: Diagram[Any] | None = None) -> Self:
+        """The diagram for a canvas of so many pixels, continuing a ``previous`` fitted one.
+
+        Cards move to shorter rows if it is narrow. Any other diagram stays as it is, since the
+        viewer stretches it.
+        """
+        case, drawing = case_for(*checked_point((width, height))), self._drawing
+        if case is None or drawing.reshelved is None:
+            return self
+        return self._with(drawing.reshelved(case, earlier_drawing(previous), drawing.pins))
+
+    def _with(self, drawing: Drawing) -> Self:
+        changed = copy.copy(self)
+        changed._drawing = drawing
+        vars(changed).pop("_scene", None)
+        return changed
 
     @cached_property
     def _scene(self) -> Scene:
@@ -210,7 +225,7 @@ class Diagram[Drawn: Lattice | Poset = Lattice]:
     def to_bytes(self, format: str) -> bytes:
         """The content of a file in one of ``Diagram.FORMATS``."""
         if format in ("png", "pdf"):
-            return figure.write(self._scene, format)
+            return (raster if format == "png" else figure).write(self._scene)
         writers = {
             "svg": self.to_svg,
             "tex": self.to_tikz,
@@ -231,11 +246,18 @@ class Diagram[Drawn: Lattice | Poset = Lattice]:
 
     @staticmethod
     def script() -> str:
-        """JavaScript that defines ``attachViewer(container)``: pan, zoom, fit and hover."""
+        """JavaScript that defines ``attachViewer(container)``: pan, zoom, fit and hover.
+
+        It stretches the SVG in the container to its shape, and keeps all text readable.
+        """
         return html.script()
 
     def _repr_html_(self) -> str:
         return html.cell_output(self._scene)
+
+    def _repr_png_(self) -> bytes:
+        """For where HTML does not show, such as nbconvert's PDF."""
+        return raster.preview(self._scene)
 
     def __repr__(self) -> str:
         return f"<Diagram: {self._drawing.content.description}>"

@@ -234,16 +234,21 @@ def _footer(
     legend: Legend, note: str, middle: float, top: float, width: float
 ) -> tuple[list[Group], float]:
     """The legend and the note in centred rows no wider than ``width``, and where they end."""
-    rows: list[Item] = []
+    rows: list[list[Item]] = []
     for item in _items(legend):
-        if rows and rows[-1][1] + _GAP + item[1] <= width:
-            item = _joined(rows.pop(), item)
-        rows.append(item)
+        if not rows or reduce(_joined, [*rows[-1], item])[1] > width:
+            rows.append([])
+        rows[-1].append(item)
     drawn: list[Shape] = []
-    for row, used in rows:
-        drawn += [shifted(shape, middle - used / 2, top + _ROW / 2) for shape in row]
+    places = []  # for the viewer, which flows the items anew
+    for row in rows:
+        x, y = middle - reduce(_joined, row)[1] / 2, top + _ROW / 2
+        for shapes, used in row:
+            drawn += [shifted(shape, x, y) for shape in shapes]
+            places.append(f"{len(shapes)},{x:.0f},{y:.0f},{used:.0f}")
+            x += used + _GAP
         top += _ROW + 4
-    groups = [Group("legend", {}, drawn)] if drawn else []
+    groups = [Group("legend", {"items": " ".join(places)}, drawn)] if drawn else []
     lines: list[Shape] = []
     for line in text.paragraph(note, _NOTE_SIZE, width / 1.04) if note else []:
         top += _NOTE_SIZE * 1.35

@@ -51,7 +51,10 @@ class Arrow(NamedTuple):
 
 
 class OuterBox(NamedTuple):
-    """A box of a nested diagram. Its centre is (dx, dy) from its top ``node``."""
+    """A box of a nested diagram. Its centre is (dx, dy) from its top ``node``.
+
+    Boxes with the same ``grid`` stand in columns; it is -1 for all others.
+    """
 
     node: int
     dx: float
@@ -61,6 +64,7 @@ class OuterBox(NamedTuple):
     title: str
     caption: Caption | None
     level: int
+    grid: int = -1
 
 
 class Region(NamedTuple):

@@ -1,6 +1,6 @@
 """Content with places: the state of a picture, from which its scene is composed."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from fca_explore.diagram.content import Content
 from fca_explore.diagram.layout.arrangement import Arrangement
-from fca_explore.diagram.layout.shelves import Slot
+from fca_explore.diagram.layout.shelves import Case, Slot
 from fca_explore.diagram.scene import Point
 
 
@@ -18,7 +18,8 @@ class Drawing:
 
     In a line diagram every node is its own body. In a nested one the bodies are the outer boxes,
     and further arrangements are those of the inner diagrams. Cards keep their ``slots``, and how
-    much ``detail`` they had room for, for the next picture.
+    much ``detail`` they had room for, for the next picture; they can be ``reshelved`` in another
+    case, continuing an earlier drawing and with pins.
     """
 
     kind: str
@@ -30,6 +31,7 @@ class Drawing:
     ticks: list[tuple[float, str]] = field(default_factory=list)
     slots: Mapping[str, Slot] = field(default_factory=dict)
     detail: int = 0
+    reshelved: Callable[[Case, Drawing | None, Mapping[str, Point]], Drawing] | None = None
 
     @property
     def points(self) -> ndarray:

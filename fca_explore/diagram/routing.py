@@ -168,10 +168,25 @@ def _bundle(upper: list[float], lower: list[float], boxes: ndarray) -> list[Poin
     return min(falling, key=lambda line: _hit(line, boxes).sum(), default=[start, end])
 
 
+def _by_lane(box: list[float], grid: ndarray, down: int) -> list[Point]:
+    """From a box out of its ``grid``: down (1) on the right of its column, or up (-1) on the left.
+
+    Lines that leave different boxes of a column keep to lanes of their own.
+    """
+    x, y, w, h = box
+    ahead = grid[(np.abs(grid[:, 0] - x) < w) & (down * (grid[:, 1] - y) > 0)]
+    end = down * float((down * grid[:, 1] + grid[:, 3]).max(initial=down * y + h) + 1)
+    if not len(ahead):
+        return list(dict.fromkeys([(x, y + down * (h + 1)), (x, end)]))
+    lane = x + down * (w + 7 + (5 * ((len(ahead) - 1) % 4) if down > 0 else 0))
+    return [(x + down * w, y + down * h / 3), (lane, y + down * (h / 3 + 10)), (lane, end)]
+
+
 def nested_boxes(content: Content, boxes: ndarray) -> tuple[list[Group], ndarray]:
     """The groups for the content's frames, which lie at ``boxes``, and all their straight lines."""
     keys, rows = [content.nodes[frame.node].key for frame in content.frames], boxes.tolist()
     levels = np.array([frame.level for frame in content.frames], np.int64)
+    grids = np.array([frame.grid for frame in content.frames], np.int64)
     peers = [boxes[levels == level] for level in range(levels.max(initial=-1) + 1)]
     groups, pieces, routed = [], [], len(content.bundles) <= _ROUTED_UP_TO
     for key, frame, (x, y, w, h) in zip(keys, content.frames, rows, strict=True):
@@ -180,7 +195,14 @@ def nested_boxes(content: Content, boxes: ndarray) -> tuple[list[Group], ndarray
         pieces += [((x + side, y - h), (x + side, y + h)) for side in (-w, w)]
     for upper, lower in content.bundles:
         level = content.frames[upper].level
-        line = _bundle(rows[upper], rows[lower], peers[level] if routed else boxes[:0])
+        if grids[upper] >= 0 or grids[lower] >= 0:
+            leaving, entering = (
+                _by_lane(rows[end], boxes[(grids == grids[end]) & (grids >= 0)], down)
+                for end, down in ((upper, 1), (lower, -1))
+            )
+            line = leaving + entering[::-1]
+        else:
+            line = _bundle(rows[upper], rows[lower], peers[level] if routed else boxes[:0])
         data = {"upper": keys[upper], "lower": keys[lower], "level": str(level)}
         groups.append(Group("link", data, [Path("bundle", tuple(line))]))
         pieces += pairwise(line)

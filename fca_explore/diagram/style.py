@@ -27,6 +27,7 @@ class Style(NamedTuple):
         return text.width(words, self.size) * (1.14 if self.bold else 1)
 
 
+FONT_FAMILY = "'DejaVu Sans',Verdana,sans-serif"
 DASH = 2.5  # the length of a dash, and of the gap after it
 PAPER = Ink("#ffffff", "--jp-layout-color0")
 _TEXT = Ink("#1c2430", "--jp-ui-font-color0")

@@ -77,13 +77,26 @@ def _layered(request: Request) -> Placement:
         half = _snapped(plan.width / 2 if boxes else 0.56 * plan.width + request.spacing.across / 4)
         points = _rows(request, plan, -half, half, lift).afresh(request.hurried)
     if boxes:
-        # Sifting may trade a little room for a crossing, which boxes cannot spare.
-        row = request.order.depth
-        points[:, 0] = spread(points[:, 0], row, plan.room, -np.inf, np.inf)
-        by_place = np.lexsort((points[:, 0], row))
-        turn = np.arange(len(row)) - np.searchsorted(row[by_place], row[by_place])
-        points[by_place, 1] = plan.rows[by_place] + turn % 2 * plan.stagger[by_place]
+        points = _shelved(request, plan, points[:, 0])
+        return Placement(points, plan.rows, plan.gap, gridded=plan.shelves > 2)
     return Placement(points, plan.rows, plan.gap)
+
+
+def _shelved(request: Request, plan: RowPlan, x: ndarray) -> ndarray:
+    """The points of boxes, which take the shelves of their row by turns."""
+    row, spacing = request.order.depth, request.spacing
+    # Sifting may trade a little room for a crossing, which boxes cannot spare.
+    x = spread(x, row, plan.room, -np.inf, np.inf)
+    middle, shelf = (x.min() + x.max()) // 2, np.zeros(len(x))
+    for depth in np.unique(row[plan.shelves > 1]).tolist():
+        boxes = np.flatnonzero(row == depth)
+        boxes, n_shelves = boxes[np.argsort(x[boxes], kind="stable")], plan.shelves[boxes[0]]
+        columns, turns = np.divmod(np.arange(len(boxes)), n_shelves)
+        if n_shelves > 2:
+            boxes = boxes[np.lexsort((boxes, columns))]  # the most frequent at a column's top
+            x[boxes] = middle + (2 * columns - columns[-1]) * spacing.column // 2
+        shelf[boxes] = turns
+    return np.column_stack([x, plan.rows + shelf * spacing.shelf])
 
 
 def _following(request: Request, previous: Placement, plan: RowPlan, lift: int) -> ndarray:

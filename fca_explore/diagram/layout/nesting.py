@@ -96,12 +96,13 @@ class Nesting:
         return found
 
     def frames(
-        self, links: list[Link], rows: ndarray
+        self, links: list[Link], outer: Arrangement
     ) -> tuple[list[OuterBox], list[tuple[int, int]]]:
         """The boxes, outer ones first, and the bundles between them.
 
-        The outer boxes of one of the ``rows`` end below the lowest cell that any of them has.
+        The outer boxes of one row end below the lowest cell that any of them has.
         """
+        rows, gridded = outer.request.order.depth, outer.placement.gridded
         lowest = np.zeros(rows.max() + 1)
         np.maximum.at(lowest, rows[self.bodies], self._depths)
         frames: list[OuterBox] = []
@@ -117,7 +118,9 @@ class Nesting:
                 centre = (room.right - room.left) / 2, (under - over) / 2
                 halves = (room.right + room.left) / 2, (under + over) / 2
                 frame_at[node, depth] = len(frames)
-                frames.append(OuterBox(node, *centre, *halves, title, caption, depth))
+                in_grid = not depth and gridded is not None and gridded[cell[0]]
+                grid = int(rows[cell[0]]) if in_grid else -1
+                frames.append(OuterBox(node, *centre, *halves, title, caption, depth, grid))
         bundles = [
             (frame_at[upper, depth], frame_at[lower, depth])
             for upper, lower, depth in links

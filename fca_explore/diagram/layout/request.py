@@ -11,8 +11,11 @@ from fca_explore.diagram.layout.order import Order
 SLIDE = (900.0, 700.0)
 _WIDE_SLIDE, _ASPECT = 1100.0, 0.52
 _FOLD_FROM, _FOLD_UP_TO = 1400.0, 150
+_FLAT_UP_TO = 3  # rows below the top; so few leave the height to fold earlier
 _BRICKS_FROM = 1250.0
 _CHANNEL = 14.0
+_LANES = 20.0  # more room between the columns of a grid, where its thick lines run
+_GRID_ASPECT = 1.45
 
 
 class Spacing(NamedTuple):
@@ -29,25 +32,37 @@ class Spacing(NamedTuple):
     drop: float = 12.0
     kind: str = "nodes"
 
+    @property
+    def shelf(self) -> float:
+        """From one shelf of a row of boxes down to the next."""
+        return self.drop + _CHANNEL
+
+    @property
+    def column(self) -> float:
+        """From one column of a grid of boxes to the next."""
+        return self.across + _LANES
+
 
 @dataclass(frozen=True, eq=False)
 class Placement:
     """Each node's (x, y) and the height of its row, which it may have left a little.
 
     An additive layout has ``steps``: each irreducible node's step sideways, and NaN elsewhere.
+    Of boxes, those are ``gridded`` whose row is folded into columns.
     """
 
     points: ndarray
     rows: ndarray
     gap: float
     steps: ndarray | None = None
+    gridded: ndarray | None = None
 
 
 class RowPlan(NamedTuple):
     """Each node's height and room, the width between the fullest row's ends, and the row gap.
 
     A row too long to read has its rooms divided by ``fold``, and its nodes at several heights.
-    Of boxes, every second one drops by its ``stagger``, like bricks.
+    A long row of boxes is on several ``shelves``: two lie like bricks, and more form a grid.
     """
 
     rows: ndarray
@@ -55,7 +70,7 @@ class RowPlan(NamedTuple):
     width: float
     gap: float
     fold: float
-    stagger: ndarray
+    shelves: ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,21 +105,33 @@ class Request:
         room, gap, fold = self._rooms(), spacing.down, 1.0
         widths = np.bincount(row, room)
         if folding and self.lifts and self.order.size <= _FOLD_UP_TO:
-            fold = min(max(widths.max() / _FOLD_FROM, 1.0), 2.4)
+            limit = _WIDE_SLIDE if row.max() <= _FLAT_UP_TO else _FOLD_FROM
+            fold = min(max(widths.max() / limit, 1.0), 2.4)
             room = np.ceil(room / fold)
-        bricks = (
-            (widths > _BRICKS_FROM) & (np.bincount(row) > 3) & folding & (spacing.kind == "boxes")
-        )
-        room = np.where(bricks[row], 8 * np.ceil((room + _CHANNEL) / 16), room)
+        shelves = np.ones(len(widths), np.int64)
+        if folding and spacing.kind == "boxes":
+            shelves = self._shelves(widths)
+        own = shelves[row]
+        room = np.where(own > 1, 8 * np.ceil((room + _CHANNEL) / (8 * own)), room)
         width = float(np.bincount(row, room).max())
         if spacing.kind == "nodes":
             gap = float(np.clip(_ASPECT * width // max(row.max(), 1), gap, round(4 * gap * fold)))
             if previous is not None and 0.75 * previous.gap <= gap <= 1.2 * previous.gap:
                 gap = previous.gap
-        stagger = bricks * (spacing.drop + _CHANNEL)
+        stagger = (shelves - 1) * spacing.shelf
         rows = row * gap + (np.cumsum(stagger) - stagger)[row]
         rows = rows if self.counts is None else self._by_support(self.counts, gap)
-        return RowPlan(rows, room, width - room.min(), gap, fold, stagger[row])
+        return RowPlan(rows, room, width - room.min(), gap, fold, own)
+
+    def _shelves(self, widths: ndarray) -> ndarray:
+        """How many each row of boxes needs, for the picture to have about the shape of a slide."""
+        long = (widths > _BRICKS_FROM) & (np.bincount(self.order.depth) > 3)
+        limit = _BRICKS_FROM
+        while True:
+            shelves = np.where(long, np.maximum(np.ceil(widths / limit), 2), 1).astype(np.int64)
+            if limit >= _GRID_ASPECT * shelves.sum() * self.spacing.shelf:
+                return shelves
+            limit += self.spacing.across
 
     def _rooms(self) -> ndarray:
         """Each node's share of its row. Labels get what they wish until a row outgrows a slide."""

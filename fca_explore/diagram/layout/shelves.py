@@ -8,13 +8,26 @@ from numpy import ndarray
 
 from fca_explore.diagram.layout.order import Order
 
-_WIDTH, _HEIGHT = 872.0, 398.0
 _CHANNEL = 14.0
 _WIDEST = 196.0
+_SHRUNK, _RIM, _LEGEND = 0.96, 12.0, 30.0
 _LEAST_GAP, _GAP, _WIDEST_GAP = 14.0, 18.0, 84.0
 
 type Measure = Callable[[int, float], tuple[float, float]]
 """The width and height of a card that is offered some width."""
+
+
+class Case(NamedTuple):
+    """The room for the shelves; by default that of a slide."""
+
+    width: float = 872.0
+    height: float = 398.0
+
+
+def case_for(width: float, height: float) -> Case | None:
+    """The case on a canvas, whose cards shrink until they can just be read; None for a slide's."""
+    across, down = (width - _RIM) // _SHRUNK, (height - _RIM - _LEGEND) // _SHRUNK
+    return Case(max(across, _WIDEST), down) if across < Case().width else None
 
 
 class Slot(NamedTuple):
@@ -32,25 +45,29 @@ class Shelving(NamedTuple):
     slots: list[Slot]
     heights: list[float]
 
-    @property
-    def overflow(self) -> float:
+    def overflow(self, case: Case) -> float:
         """How much higher it is than it should be."""
         bottoms = (slot.y + h / 2 for slot, h in zip(self.slots, self.heights, strict=True))
-        return max(max(bottoms) - _HEIGHT, 0)
+        return max(max(bottoms) - case.height, 0)
 
 
-def _offer(places: float) -> float:
-    return min((_WIDTH + _CHANNEL) / places - _CHANNEL, _WIDEST) // 2 * 2
+def _offer(places: float, case: Case) -> float:
+    return min((case.width + _CHANNEL) / places - _CHANNEL, _WIDEST) // 2 * 2
 
 
 def afresh(
-    order: Order, ranks: Sequence[float], strict: bool, measure: Measure, narrowest: float
+    order: Order,
+    ranks: Sequence[float],
+    strict: bool,
+    measure: Measure,
+    narrowest: float,
+    case: Case,
 ) -> Shelving:
     """Each depth from left to right by ``ranks``, and as near to its parents as that allows.
 
     Unless the ranks are ``strict``, they only order cards whose parents are in the same place.
     """
-    most = int((_WIDTH + _CHANNEL) // (narrowest + _CHANNEL))
+    most = max(int((case.width + _CHANNEL) // (narrowest + _CHANNEL)), 1)
     x, shelves, offers = np.zeros(order.size), np.zeros(order.size, np.int64), np.zeros(order.size)
     upper, lower = order.edges.T
     for depth in range(order.depth.max() + 1):
@@ -62,7 +79,7 @@ def afresh(
         # Bricks overhang by half a card.
         places = len(row) if n_shelves == 1 else (len(row) + 1) / 2
         places = -(-len(row) // n_shelves) + 0.5 if n_shelves > 2 else places
-        offers[row] = offer = _offer(places)
+        offers[row] = offer = _offer(places, case)
         if n_shelves > 1:
             column = turns // n_shelves + turns % n_shelves % 2 / 2
             wanted = (column - column.max() / 2) * (offer + _CHANNEL)
@@ -71,16 +88,16 @@ def afresh(
         rooms = np.array([measure(card, offer)[0] + _CHANNEL for card in row.tolist()])
         for shelf in range(n_shelves):
             own = slice(shelf, None, n_shelves)
-            x[row[own]] = _in_order(wanted[own], rooms[own])
-    return _stacked(order, x, shelves, offers, measure, {})
+            x[row[own]] = _in_order(wanted[own], rooms[own], case)
+    return _stacked(order, x, shelves, offers, measure, {}, case)
 
 
-def _in_order(wanted: ndarray, rooms: ndarray) -> ndarray:
+def _in_order(wanted: ndarray, rooms: ndarray, case: Case) -> ndarray:
     """Places in the given order, each with its room, near those ``wanted``."""
     packed = np.cumsum(rooms) - rooms / 2
     slack = wanted - packed
     slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
-    spare = max(_WIDTH + _CHANNEL - rooms.sum(), 0) / 2
+    spare = max(case.width + _CHANNEL - rooms.sum(), 0) / 2
     return np.round(packed + np.clip(slack + rooms.sum() / 2, -spare, spare) - rooms.sum() / 2)
 
 
@@ -90,6 +107,7 @@ def following(
     ranks: Sequence[float],
     measure: Measure,
     narrowest: float,
+    case: Case,
 ) -> Shelving:
     """The ``earlier`` cards stay, unless a new one lies above them; the others take free places."""
     x, shelves, offers = np.zeros(order.size), np.full(order.size, -1), np.zeros(order.size)
@@ -108,22 +126,26 @@ def following(
             offer = offers[peers].min(initial=narrowest + 24)
             offers[card], widths[card] = offer, measure(card, offer)[0]
             rising = np.array([ranks[peer] < ranks[card] for peer in peers.tolist()], np.bool_)
-            place = _free_place(wanted, widths[card], x[peers], widths[peers], rising)
+            place = _free_place(wanted, widths[card], x[peers], widths[peers], rising, case)
             if place is not None:
                 x[card], shelves[card] = place, shelf
                 break
             shelf += 1
-    return _stacked(order, x, shelves, offers, measure, {s.shelf: s.y for s in earlier.values()})
+    return _stacked(
+        order, x, shelves, offers, measure, {s.shelf: s.y for s in earlier.values()}, case
+    )
 
 
 def _free_place(
-    wanted: float, width: float, x: ndarray, widths: ndarray, before: ndarray
+    wanted: float, width: float, x: ndarray, widths: ndarray, before: ndarray, case: Case
 ) -> float | None:
     """The place on a shelf that best keeps the order, and then is nearest; None if it is full."""
     reach = (widths + width) / 2 + _CHANNEL
     places = np.round(np.concatenate([[wanted], x - reach, x + reach]))
     free = (np.abs(places[:, None] - x) >= reach - 1).all(axis=1)
-    places = places[free & ((np.abs(places) + width / 2 <= _WIDTH / 2 + _CHANNEL) | (not len(x)))]
+    places = places[
+        free & ((np.abs(places) + width / 2 <= case.width / 2 + _CHANNEL) | (not len(x)))
+    ]
     disorder = ((x < places[:, None]) != before).sum(axis=1)
     return places[np.lexsort((np.abs(places - wanted), disorder))[0]] if len(places) else None
 
@@ -135,6 +157,7 @@ def _stacked(
     offers: ndarray,
     measure: Measure,
     levels: Mapping[int, float],
+    case: Case,
 ) -> Shelving:
     """The shelves from the top down, at their earlier ``levels`` while there is room."""
     heights = np.zeros(shelves.max() + 1)
@@ -143,8 +166,8 @@ def _stacked(
     (upper, lower), spans = order.edges.T, np.zeros(len(heights))
     np.maximum.at(spans, shelves[upper] + 1, np.abs(x[upper] - x[lower]))
     growing = slice(1, None if levels else 2)  # where the edges of later findings will need room
-    spans[growing] = spans[growing].clip(min=_WIDTH / 4)
-    spare = max(_HEIGHT - heights.sum() - (_GAP + 1) * (len(heights) - 1), 0)
+    spans[growing] = spans[growing].clip(min=case.width / 4)
+    spare = max(case.height - heights.sum() - (_GAP + 1) * (len(heights) - 1), 0)
     gaps = np.minimum(_GAP + np.floor(spans * min(spare / max(spans.sum(), 1), 0.2)), _WIDEST_GAP)
     gaps = np.maximum(gaps, _GAP + spans // 40)
     ys, bottom = [], 0.0

@@ -1,5 +1,7 @@
 """The diagram of findings: a card for each, under one for all rows."""
 
+from collections.abc import Mapping
+from dataclasses import replace
 from functools import partial
 from itertools import product
 from weakref import WeakKeyDictionary
@@ -20,7 +22,8 @@ from fca_explore.diagram.figures import share, shares_apart
 from fca_explore.diagram.layout import shelves
 from fca_explore.diagram.layout.arrangement import fixed
 from fca_explore.diagram.layout.order import Order
-from fca_explore.diagram.layout.shelves import Shelving, Slot
+from fca_explore.diagram.layout.shelves import Case, Shelving, Slot
+from fca_explore.diagram.scene import Point
 from fca_explore.diagram.text import abridged, shortened
 from fca_explore.diagram.views.cards import Card, Face, Trait, face
 from fca_explore.diagram.views.measured import Speller, coloring, legend, measured_names, word_for
@@ -30,6 +33,7 @@ from fca_explore.diagram.views.subject import key_of
 
 _KIND = "findings"
 _NARROWEST, _NARROWEST_OVERVIEW = 112.0, (160.0, 130.0)
+_SLIDE = Case()
 _TRAITS = 3
 _NO_LEGEND = 30.0  # the height that an overview has to spare
 _OVERVIEW_TINT = 0.12
@@ -138,6 +142,7 @@ def _shelved(
     order: Order,
     ranks: list[float],
     earlier: Drawing | None,
+    case: Case,
 ) -> tuple[Shelving, int]:
     """The cards' places, and the most detail that leaves the picture its size."""
     overview = not cards[0].figure
@@ -147,20 +152,24 @@ def _shelved(
     # Only more or fewer of the same findings continue a picture.
     continuing = earlier is not None and 0 in kept and len(kept) > 1
     continuing &= len(kept) >= min(len(names), len(earlier.content.nodes) if earlier else 0)
-    details = [earlier.detail] if earlier and continuing else range(2 * _TRAITS, 1, -1)
+    details = (
+        [earlier.detail]
+        if earlier and continuing
+        else range(2 * _TRAITS, 1 if case == _SLIDE else -1, -1)
+    )
     tried = []
     for detail, narrowest in (
         product(details, _NARROWEST_OVERVIEW) if overview else [(0, _NARROWEST)]
     ):
         measure = partial(_size, cards, _n_traits(order, detail))
         if continuing:
-            shelving = shelves.following(order, kept, ranks, measure, narrowest)
+            shelving = shelves.following(order, kept, ranks, measure, narrowest, case)
         else:
-            shelving = shelves.afresh(order, ranks, by_rate, measure, narrowest)
+            shelving = shelves.afresh(order, ranks, by_rate, measure, narrowest, case)
         tried.append((shelving, detail))
-        if shelving.overflow <= _NO_LEGEND:
+        if shelving.overflow(case) <= _NO_LEGEND:
             break
-    return min(tried, key=lambda one: one[0].overflow)
+    return min(tried, key=lambda one: one[0].overflow(case))
 
 
 def _fullest(card: Card, width: float, height: float, least: int) -> Face:
@@ -175,7 +184,17 @@ def _remembered(earlier: Drawing | None, slots: dict[str, Slot]) -> dict[str, Sl
     return dict(earlier.slots) if earlier and slots.items() <= earlier.slots.items() else slots
 
 
-def findings_diagram(found: Found, options: DrawOptions) -> Shown:
+def _reshelved(
+    found: Found,
+    options: DrawOptions,
+    case: Case,
+    previous: Drawing | None,
+    pins: Mapping[str, Point],
+) -> Drawing:
+    return findings_diagram(found, replace(options, previous=previous, pinned=pins), case).drawing
+
+
+def findings_diagram(found: Found, options: DrawOptions, case: Case = _SLIDE) -> Shown:
     """Its ``concepts`` are the numbers of the groups."""
     ordered, edges = ordered_groups(found)
     numbers, target, order = ordered.tolist(), found.target, Order.of(len(ordered), edges)
@@ -198,7 +217,7 @@ def findings_diagram(found: Found, options: DrawOptions) -> Shown:
     about = f" for {target.name}" if target else ""
     names = [f"{own} {group.n_rows}{about}" for own, group in zip(keys, groups, strict=True)]
     earlier = options.previous if options.earlier(_KIND) else None
-    shelving, detail = _shelved(cards, names, order, ranks, earlier)
+    shelving, detail = _shelved(cards, names, order, ranks, earlier, case)
     nodes, n_traits = [], _n_traits(order, detail)
     for node, (slot, height) in enumerate(zip(*shelving, strict=True)):
         title = _title(found, numbers[node], cards[node], spell.finer)
@@ -218,5 +237,8 @@ def findings_diagram(found: Found, options: DrawOptions) -> Shown:
     drop = np.diff(points[order.edges, 1]).min(initial=drop)
     arrangement = fixed(intents, edges, points, body_pins(pins, keys, bodies, offsets), drop)
     slots = _remembered(earlier, dict(zip(names, shelving.slots, strict=True)))
-    drawing = Drawing(_KIND, content, (arrangement,), bodies, offsets, pins, [], slots, detail)
+    again = partial(_reshelved, found, replace(options, previous=None))
+    drawing = Drawing(
+        _KIND, content, (arrangement,), bodies, offsets, pins, [], slots, detail, again
+    )
     return Shown(drawing, ordered)

@@ -105,7 +105,8 @@ def line_diagram(
     )
     if view is not None:
         content = _with_classes(content, styling, view, arrangement.points)
-    ticks = _ticks(styling, arrangement.points[:, 1], pins) if options.height == "support" else []
+    with_axis = options.height == "support" and lattice.n_objects
+    ticks = _ticks(styling, arrangement.points[:, 1], pins) if with_axis else []
     drawing = Drawing("line", content, (arrangement,), bodies, offsets, pins, ticks)
     return Shown(drawing, subject.indices)
 

@@ -56,7 +56,8 @@ def neighbourhood_diagram(
     nodes, points = styling.nodes([()] * len(subject)), np.zeros((len(subject), 2))
     for side, sign in ((range(centre)[::-1], -1), (range(centre + 1, len(subject)), 1)):
         _fan_out(styling, nodes, points, centre, side, sign)
-    own = labels.tag("right", subject.intents[centre], "", _OWN_NAMES, nodes[centre].captions)
+    intent = subject.intents[centre] if lattice.n_objects else ()
+    own = labels.tag("right", intent, "", _OWN_NAMES, nodes[centre].captions)
     look = nodes[centre].look if styling.colored else "named"
     nodes[centre] = nodes[centre]._replace(captions=own, ringed=True, look=look)
     # The centre's label needs a clear band between the two fans.

@@ -137,8 +137,8 @@ def nested_diagram(
     check_size(lattice, len(lattice), options.max_nodes)
     parts = _layers(lattice, inner, middle)
     layers = tuple(map(lattice.attributes.at, parts))
-    if not len(lattice):
-        none = _implications(lattice, lattice.concepts.intents, lattice.concepts.counts)
+    if not len(lattice) or not lattice.n_objects:
+        none = _implications(lattice, lattice.concepts.intents[:0], lattice.concepts.counts[:0])
         return line_diagram(lattice, minconf, options)._replace(layers=Layers(layers, none))
     kind = f"nested {len(layers)}"
     factors = [Subject(project(lattice, part, "hash")) for part in parts]
@@ -183,7 +183,7 @@ def nested_diagram(
         styling.note(_KEY, arrows=bool(arrows)),
         styling.legend,
         arrows,
-        *nesting.frames(links, outer.request.order.depth),
+        *nesting.frames(links, outer),
     )
     drawing = Drawing(kind, content, (outer, *nesting.inner), bodies, offsets, pins)
     return Shown(drawing, closed, Layers(layers, implications))
@@ -206,16 +206,19 @@ def _linked(
     inner: NestingLevel,
     colored: bool,
 ) -> list[Node]:
-    """With the inner labels in the top box, and each cell's parents in other boxes."""
+    """With the inner labels in the top box, and each cell's box and parents in other boxes."""
     parents: dict[int, list[str]] = {}
     for upper, lower, _ in links:
         if cells[upper][-1] == cells[lower][-1]:
             parents.setdefault(lower, []).append(nodes[upper].key)
-    linked = []
+    linked, tops = [], dict[int, str]()
     for i, (node, cell) in enumerate(zip(nodes, cells, strict=True)):
         caption = inner.captions[cell[-1]]
+        node = node._replace(
+            data=(("box", tops.setdefault(cell[0], node.key)), ("cell", str(cell[-1])))
+        )
         if i in parents:
-            node = node._replace(data=(("parents", " ".join(parents[i])),))
+            node = node._replace(data=(*node.data, ("parents", " ".join(parents[i]))))
         elif caption:
             look = "named" if node.look == "node" and not colored else node.look
             node = node._replace(captions=(caption, *node.captions), look=look)

@@ -22,6 +22,7 @@ from fca_explore.rules import luxenburger
 _NAMED_OBJECTS_UP_TO = 120
 _SUPPORTS_UP_TO = 150
 _MOST_DECIMALS = 6
+_NO_OBJECTS = "There are no objects."
 
 
 class Styling:
@@ -41,12 +42,13 @@ class Styling:
         self.radius = 7.0 if len(subject) <= 70 else 6.0 if len(subject) <= 200 else 5.0
         self._coloring = self._named_color()
         target = options.target or self._coloring
+        empty = not len(subject) or not lattice.n_objects
         self.measured = (
-            Measured(subject, target, options.decimals) if target and len(subject) else None
+            Measured(subject, target, options.decimals) if target and not empty else None
         )
-        self._colors, self.legend = self._colored()
+        self._colors, self.legend = self._colored() if lattice.n_objects else ([], Legend())
         self.colored = options.color is not None or target is not None
-        if options.size and len(subject):
+        if options.size and not empty:
             ends = dict.fromkeys([len(subject) - 1, 0])
             sizes = tuple((self._sized(subject.supports[i]), self.figure(i)) for i in ends)
             self.legend = self.legend._replace(sizes=sizes)
@@ -78,6 +80,11 @@ class Styling:
     def nodes(self, attributes: list[tuple[str, ...]]) -> list[Node]:
         """The subject's nodes, with these ``attributes`` above them."""
         subject, most = self.subject, self.options.max_names
+        if not subject.lattice.n_objects:
+            said = (labels.caption("below", (("extra", "no objects"),)),)
+            return [
+                Node(key, _NO_OBJECTS, self.radius, "hollow", None, said) for key in subject.keys
+            ]
         objects = subject.own_objects() if self.objects else [((), 0)] * len(subject)
         extras = [None] * len(subject)
         if self.options.labels is not None:
@@ -126,6 +133,8 @@ class Styling:
 
     def note(self, *sentences: str, arrows: bool) -> str:
         """The key under the picture."""
+        if not self.subject.lattice.n_objects:
+            return _NO_OBJECTS
         said = [*sentences, self.measured.key] if self.measured else [*sentences]
         if arrows:
             said.append("Arrows are rules, with their confidence.")

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from html import escape
 
 from fca_explore.diagram.scene import Box, Circle, Edge, Group, Path, Point, Scene, Shape, Text
-from fca_explore.diagram.style import DASH, STYLES, Ink, Style
+from fca_explore.diagram.style import DASH, FONT_FAMILY, STYLES, Ink, Style
 
 
 def _paint(name: str, ink: Ink | None) -> str:
@@ -34,7 +34,7 @@ def _rule(name: str, style: Style) -> str:
 _STYLESHEET = "".join(
     [
         ".fca-diagram{stroke-linecap:round;stroke-linejoin:round}",
-        ".fca-diagram text{font-family:'DejaVu Sans',Verdana,sans-serif;white-space:pre;"
+        f".fca-diagram text{{font-family:{FONT_FAMILY};white-space:pre;"
         "text-rendering:geometricPrecision}",
         *(_rule(name, style) for name, style in STYLES.items()),
         ".fca-diagram.fca-lighting [data-key]:not(.fca-lit),"

@@ -1,0 +1,239 @@
+// Pan, zoom, fit and hover for the diagram in a container. Its SVG may be swapped at any time.
+//
+// options.wheel:   true to zoom on every wheel turn; otherwise only with Ctrl or a pinch,
+//                  so that a notebook still scrolls.
+// options.magnify: the most that fitting enlarges a small diagram.
+// options.resized: is told the container's width and height.
+
+const OPENING_MS = 220;
+const ARROW_KEYS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
+const RULES = `
+  svg.fca-viewed .fca-edge { stroke-width: calc(1.2px * var(--fca-ink)); }
+  svg.fca-viewed .fca-bundle { stroke-width: calc(3px * var(--fca-ink)); }
+  svg.fca-viewed .fca-traced .fca-bundle { stroke: var(--jp-brand-color1, #1f6fc4); stroke-opacity: 1; stroke-width: 2.5; }
+  svg.fca-viewed .fca-shaft { stroke-width: calc(1.9px * var(--fca-ink)); }
+  svg.fca-viewed :is(.fca-node, .fca-named, .fca-hollow) { stroke-width: calc(1.4px * var(--fca-ink)); }
+  svg.fca-viewed .fca-leader { stroke-dasharray: none; stroke-width: 1.1; }
+  svg.fca-viewed .fca-sketch { fill: none; stroke: #8f9bab; }
+  svg.fca-viewed .fca-frame { outline: none; }
+  svg.fca-viewed .fca-frame:not([role]) { pointer-events: none; }
+  svg.fca-viewed .fca-frame[aria-expanded="false"] { cursor: zoom-in; }
+  svg.fca-viewed .fca-frame:is([aria-expanded="false"]:hover, :focus-visible) .fca-box {
+    stroke: var(--jp-brand-color1, #1f6fc4); stroke-opacity: 1; stroke-width: 2;
+  }`;
+const sheets = new WeakMap(); // an SVG can be read only once, but may be shown again
+
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
+function attachViewer(container, options = {}) {
+  let svg = null;
+  let sheet = null;
+  let whole = null; // the view that shows everything, or the open box
+  let view = null;
+  let painted = null; // the view that the SVG holds
+  let fitted = true;
+  let graph = null;
+  let hovered = null;
+  let drag = null;
+  let pressed = null;
+  let settling = 0;
+  let frame = 0;
+
+  // Asking for the container's size after a swap would lay the new picture out twice.
+  let room = [container.clientWidth, container.clientHeight];
+
+  // The CSS transform under which the painted view looks like another.
+  function transformTo({ sx, sy, ox, oy }) {
+    const [a, d] = [sx / painted.sx, sy / painted.sy];
+    return `matrix(${a}, 0, 0, ${d}, ${ox - a * painted.ox}, ${oy - d * painted.oy})`;
+  }
+
+  function paint() {
+    clearTimeout(settling);
+    cancelAnimationFrame(frame);
+    if (!svg) return;
+    sheet.paint(view);
+    Object.assign(svg.style, { transform: "", willChange: "", transformOrigin: "0 0" });
+    painted = view;
+  }
+
+  // Of a large picture the browser only moves pixels it has; it repaints when the hand rests.
+  function glance(next) {
+    [view, fitted] = [next, false];
+    clearTimeout(settling);
+    cancelAnimationFrame(frame);
+    if (sheet.parts.nodes.size <= CROWDED) {
+      frame = requestAnimationFrame(paint);
+      return;
+    }
+    Object.assign(svg.style, { willChange: "transform", transform: transformTo(view) });
+    if (!drag) settling = setTimeout(paint, 150);
+  }
+
+  // The view after zooming about a point on the canvas.
+  function zoomed(wanted, [x, y] = middleOf(sheet.free)) {
+    const least = (whole.sx / view.sx) * (sheet.open ? 0.1 : 0.4);
+    const factor = clamp(wanted, Math.min(least, 1), Math.max(8 / Math.min(view.sx, view.sy), 1));
+    return { sx: view.sx * factor, sy: view.sy * factor, ox: x + (view.ox - x) * factor, oy: y + (view.oy - y) * factor };
+  }
+
+  function readGraph() {
+    const [up, down] = [new Map(), new Map()];
+    const add = (map, from, to) => (map.get(from) ?? map.set(from, []).get(from)).push(to);
+    const link = (upper, lower) => {
+      add(up, lower, upper);
+      add(down, upper, lower);
+    };
+    for (const { dataset } of svg.querySelectorAll(".fca-edge")) link(dataset.upper, dataset.lower);
+    for (const { dataset } of svg.querySelectorAll("[data-parents]")) {
+      for (const upper of dataset.parents.split(" ")) link(upper, dataset.key);
+    }
+    return { up, down };
+  }
+
+  function reach(key, neighbours) {
+    const found = new Set([key]);
+    for (const next of found) for (const other of neighbours.get(next) ?? []) found.add(other);
+    return found;
+  }
+
+  // Light up a node's filter and ideal; null puts the light out.
+  function highlight(key) {
+    if (!svg || key === hovered) return;
+    hovered = key;
+    svg.classList.toggle("fca-lighting", key !== null);
+    graph ??= readGraph();
+    const sets = key === null ? [] : [reach(key, graph.up), reach(key, graph.down)];
+    for (const element of svg.querySelectorAll("[data-key], [data-upper]")) {
+      const { key: own, upper = own, lower = own } = element.dataset;
+      element.classList.toggle("fca-lit", sets.some((set) => set.has(upper) && set.has(lower)));
+    }
+  }
+
+  // Take up a new SVG. A fitted view stays fitted, and glides there in `duration` milliseconds.
+  function refresh(duration = 0) {
+    const found = container.querySelector("svg.fca-diagram");
+    if (found !== svg) {
+      const open = sheet?.open?.key;
+      [svg, graph, hovered] = [found, null, null];
+      if (svg && !sheets.has(svg)) sheets.set(svg, new Sheet(svg));
+      sheet = sheets.get(svg);
+      if (sheet) sheet.open = sheet.boxes?.all.get(open);
+      if (open && !sheet?.open) fitted = true;
+    }
+    if (!svg) return;
+    const before = view;
+    whole = sheet.fit(room.map((length, axis) => length || sheet.parts.whole[2 + axis]), options.magnify ?? 1.25);
+    if (fitted) view = whole;
+    else if (sheet.parts.cards.length) view = { ...view, sy: view.sx };
+    paint();
+    if (duration && before && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
+      svg.animate({ transform: [transformTo(before), "none"] }, { duration, easing: "ease-in-out" });
+    }
+  }
+
+  // Show one box of a nested diagram; without one, everything.
+  function enlarge(box, duration = OPENING_MS) {
+    if (sheet) sheet.open = box;
+    fitted = true;
+    refresh(duration);
+  }
+
+  const fit = (duration = 0) => enlarge(null, duration);
+
+  function zoom(factor) {
+    if (!svg) return;
+    [view, fitted] = [zoomed(factor), false];
+    paint();
+  }
+
+  // Bring a node into sight, with its box enlarged if it has one.
+  function show(key) {
+    const node = sheet?.parts.nodes.get(key);
+    if (!node) return;
+    if (node.box && node.box !== sheet.open) return enlarge(node.box);
+    const { left, top, width, height } = sheet.free;
+    const [[x, y], [w, h]] = [node.at, node.half];
+    const [dx, dy] = [clamp(x, left + w, left + width - w) - x, clamp(y, top + h, top + height - h) - y];
+    if (!dx && !dy) return;
+    [view, fitted] = [{ ...view, ox: view.ox + dx + 8 * Math.sign(dx), oy: view.oy + dy + 8 * Math.sign(dy) }, false];
+    paint();
+  }
+
+  // Where a node is on the canvas, and where Python would have it after a shift by screen pixels.
+  const place = (key) => sheet?.parts.nodes.get(key)?.at;
+  const shifted = (key, dx, dy) => mapped({ sx: 1, sy: 1, ox: dx / view.sx, oy: dy / view.sy }, sheet.parts.nodes.get(key).home);
+
+  function release() {
+    if (drag?.moved) paint();
+    drag = null;
+  }
+
+  function pointOf(event) {
+    const { left, top } = container.getBoundingClientRect();
+    return [event.clientX - left, event.clientY - top];
+  }
+
+  const on = (type, handle) => container.addEventListener(type, (event) => svg && handle(event), { passive: false });
+  const travelled = (event) => pressed && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) >= 4;
+  const onPaper = (event) => event.target === container || svg.contains(event.target);
+  on("pointerdown", (event) => {
+    pressed = { x: event.clientX, y: event.clientY };
+    if (event.button === 0 && onPaper(event) && !event.target.closest(NODES)) drag = { from: view, moved: false };
+  });
+  on("pointermove", (event) => {
+    if (!event.buttons) release();
+    if (!drag || !(drag.moved || travelled(event))) return; // so that clicks still reach their target
+    if (!drag.moved) container.setPointerCapture(event.pointerId);
+    drag.moved = true;
+    glance({ ...drag.from, ox: drag.from.ox + event.clientX - pressed.x, oy: drag.from.oy + event.clientY - pressed.y });
+  });
+  on("pointerup", release);
+  on("pointercancel", release);
+  on("wheel", (event) => {
+    if (!options.wheel && !event.ctrlKey && !event.metaKey) return;
+    event.preventDefault();
+    const turn = clamp(event.deltaY * (event.deltaMode ? 30 : 1), -40, 40);
+    glance(zoomed(Math.exp(-turn / 160), pointOf(event)));
+  });
+  on("pointerover", (event) => drag || highlight(event.target.closest(NODES)?.dataset.key ?? null));
+  on("pointerover", (event) => sheet.boxes?.trace(sheet.boxes.at(pointOf(event))));
+  on("pointerleave", () => {
+    highlight(null);
+    sheet.boxes?.trace(null);
+  });
+  on("click", (event) => {
+    if (!sheet.boxes || event.detail > 1 || travelled(event) || !onPaper(event) || event.target.closest(".fca-inner-legend")) return;
+    const named = sheet.parts.nodes.get(event.target.closest("[data-key]")?.dataset.key);
+    const box = named?.box ?? sheet.boxes.at(pointOf(event));
+    if (box ? box !== sheet.open : sheet.open && !event.target.closest(".fca-arrow, .fca-label")) enlarge(box);
+  });
+  // Tab reaches one box, and the arrow keys the others.
+  on("keydown", (event) => {
+    if (!sheet.boxes || event.ctrlKey || event.metaKey || event.altKey || event.shiftKey) return;
+    const box = sheet.boxes.all.get(event.target.closest(".fca-frame")?.dataset.top);
+    if (event.key === "Escape" && sheet.open) fit(OPENING_MS);
+    else if (box && (event.key === "Enter" || event.key === " ")) enlarge(box === sheet.open ? null : box);
+    else if (box && ARROW_KEYS[event.key]) {
+      const next = sheet.boxes.beside(box, ARROW_KEYS[event.key]);
+      for (const { element } of sheet.boxes.all.values()) element.setAttribute("tabindex", element === next.element ? 0 : -1);
+      if (sheet.open) enlarge(next);
+      next.element.focus({ preventScroll: true });
+    } else return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  });
+
+  if (![...document.head.querySelectorAll("style")].some((style) => style.textContent === RULES)) {
+    document.head.appendChild(document.createElement("style")).textContent = RULES;
+  }
+  Object.assign(container.style, { overflow: "clip", touchAction: "none", userSelect: "none" });
+  const swapped = () => container.querySelector("svg.fca-diagram") !== svg && refresh();
+  new MutationObserver(swapped).observe(container, { childList: true, subtree: true });
+  new ResizeObserver(() => {
+    room = [container.clientWidth, container.clientHeight];
+    refresh();
+    options.resized?.(...room);
+  }).observe(container);
+  refresh();
+  return { fit, zoom, refresh, highlight, show, place, shifted };
+}
