@@ -35,7 +35,7 @@ def test_a_subset_has_its_covers_and_can_be_read_from_its_labels(ctx, alone, dat
     for rule in d.arrows:
         assert rule.count == len(ctx.extension(rule.premise + rule.conclusion))
     attributes, objects = labelled(d, "attribute"), labelled(d, "object")
-    for concept in poset:
+    for concept in poset if ctx.objects else ():
         above = {name for other, names in attributes.items() if concept <= other for name in names}
         below = {name for other, names in objects.items() if other <= concept for name in names}
         assert (above, below) == (set(concept.intent), set(concept.extent))

@@ -65,7 +65,7 @@ class Boxes {
     const names = this.names.map((label) => {
       const element = add(this.legend, "g");
       element.append(label.element.querySelector("title").cloneNode(true));
-      const copy = { ...label, element, group: add(element, "g"), leader: null, offset: null, lines: null };
+      const copy = { ...label, element, group: add(element, "g"), leader: null, lines: null };
       rewrap(copy, (Math.min(width * (across && label.node !== cells[0] ? 0.42 : 0.9), 14 * size) * 12.5) / size);
       return copy;
     });
@@ -146,7 +146,7 @@ class Boxes {
     const { left, top, width, height } = mappedBox(label.node.box.view, label.frame);
     const scale = Math.max(lettering, label.least);
     const place = [left + width / 2, top + (label.height * scale) / 2, (label.width * scale) / 2, (label.height * scale) / 2];
-    const fits = place[2] < 0.7 * width && place[3] < height / 4 && space.holds(...place) && !space.meets(...place, isLabel);
+    const fits = place[2] < 0.7 * width && place[3] < height / 4 && space.holds(...place) && !space.meets(...place);
     if (fits) space.take(...place);
     showLabel(label, fits ? place : null, scale);
   }

@@ -29,14 +29,10 @@ function wrapped(words, size, limit) {
   return lines;
 }
 
-// Break a tag's names anew, to be at most `limit` wide in its own units if its words allow.
-// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
-function rewrap(label, limit) {
-  const size = fontSize(label.texts[0]);
-  const given = label.texts.map((text) => text.textContent);
-  const several = label.element.querySelector("title")?.textContent.includes("\n");
-  const lines = (several ? given : [given.join(" ")]).flatMap((name) => wrapped(name, size, limit - 6));
+// Write a tag anew, tightly.
+function retag(label, lines) {
   if (label.lines?.join("\n") === lines.join("\n")) return;
+  const size = FONT_SIZES["fca-attribute"];
   const width = Math.max(...lines.map((line) => textWidth(line, size))) + 6;
   const height = lines.length * size * LINE_HEIGHT + 3;
   Object.assign(label, { lines, width, height, middle: [0, height / 2], least: LEAST_TEXT / size });
@@ -46,6 +42,22 @@ function rewrap(label, limit) {
     const y = 1.5 + size * ((i + 0.5) * LINE_HEIGHT + BASELINE);
     add(label.group, "text", { class: "fca-attribute", y, "text-anchor": "middle" }, line);
   }
+}
+
+// Break a tag's names to be at most `limit` wide in its own units, if its words allow.
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
+function rewrap(label, limit) {
+  const given = label.texts.map((text) => text.textContent);
+  const several = label.element.querySelector("title")?.textContent.includes("\n");
+  retag(label, (several ? given : [given.join(" ")]).flatMap((name) => wrapped(name, FONT_SIZES["fca-attribute"], limit - 6)));
+}
+
+// A tag in a column has little height to spare: its figures join its last line.
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
+function flatten(label) {
+  const given = label.texts.map((text) => text.textContent);
+  const last = label.texts.findLastIndex((text) => text.matches(".fca-attribute"));
+  if (last >= 0) retag(label, [...given.slice(0, last), given.slice(last).join(" · ")]);
 }
 
 // The boxes that are taken within an area, each by its middle and half sizes.
@@ -107,7 +119,7 @@ function* placesFor(label, node, w, h, scale, reach) {
     return [x + i * (across + far), y + j * (down + far), far > 0];
   };
   // Python's place also keeps off the edges, but suits only a picture that has hardly shrunk.
-  if (label.offset && !label.led && node.roomy) yield [x + label.offset[0] * scale, y + label.offset[1] * scale];
+  if (!label.lines && !label.led && node.roomy) yield [x + label.offset[0] * scale, y + label.offset[1] * scale];
   for (const near of label.names && !turned ? NEAR.slice(0, 5) : NEAR) yield step(near);
   if (!label.names) return;
   for (const choice of FAR) if (choice.far <= reach) yield step(choice.step, choice.far);

@@ -81,6 +81,7 @@ class Sheet {
     this.area = { left: 0, top: 0, width: size[0], height: size[1] - footer.height };
     const area = (this.free = boxes?.explain(this.area, this.lettering, !open) ?? this.area);
     if (!nodes.size) return { sx: 1, sy: 1, ox: 0, oy: 0 };
+    if (this.#columnsAreTight(area)) for (const label of this.#inColumns) flatten(label);
     const axes = open ? corners([open]) : boxes ? this.#boxExtents() : this.#extents();
     const [margin, most, stretch] = open ? [22, 2.6 * magnify, 2.4] : [MARGIN, magnify, boxes ? 5 : MOST_STRETCH];
     const [sx, sy] = [area.width, area.height].map((room, axis) => largestScale(axes[axis], room - 2 * margin, most));
@@ -100,6 +101,14 @@ class Sheet {
     return centred(corners([frame]), scale, scale, this.area);
   }
 
+  get #inColumns() {
+    return this.parts.labels.filter(({ side, node }) => (side === "left" || side === "right") && node.circles.length === 1);
+  }
+
+  #columnsAreTight(area) {
+    return this.#inColumns.length > 0 && area.height / this.parts.whole[3] < 0.85;
+  }
+
   #boxExtents() {
     const axes = corners([...this.boxes.all.values()]);
     for (const point of this.parts.links.flatMap(({ points }) => points)) axes[0].push([point[0], 0, 0]);
@@ -110,12 +119,15 @@ class Sheet {
     const [{ nodes, labels, ticks }, axes] = [this.parts, [[], []]];
     const widest = Math.max(0, ...ticks.map(({ text }) => textWidth(text.textContent, this.#tickSize) + 12));
     for (const axis of [0, 1]) {
-      const [gutter, most] = [axis ? 0 : widest, this.size[axis] / 3];
+      const gutter = axis ? 0 : widest;
       for (const { home, radius } of nodes.values()) axes[axis].push([home[axis], -radius - gutter, radius]);
       for (const label of labels.filter(({ node }) => node)) {
         const scale = Math.max(this.lettering, label.least);
         const half = (scale * (axis ? label.height : label.width)) / 2;
-        const middle = clamp(scale * label.offset[axis], -half - 24, half + 24);
+        const beside = !axis && { left: -half - 10, right: half + 10 }[label.side];
+        const middle = beside || clamp(scale * label.offset[axis], -half - 24, half + 24);
+        // A label above or below its node can slide inwards.
+        const most = this.size[axis] / (axis || beside ? 2.6 : 12);
         axes[axis].push([label.node.home[axis], Math.max(middle - half, -most) - gutter, Math.min(middle + half, most)]);
       }
     }
@@ -158,6 +170,7 @@ class Sheet {
   #paintNode(node, view) {
     const { card, circles, home } = node;
     const [x, y] = (node.at = mapped(view, home));
+    node.element.setAttribute("data-at", `${x.toFixed(1)} ${y.toFixed(1)}`);
     if (card) {
       put(card.group, home, node.at, view.sx);
       for (const text of card.texts) reveal(text, fontSize(text) * view.sx >= 10);

@@ -109,9 +109,11 @@ function attachViewer(container, options = {}) {
     }
   }
 
-  // Take up a new SVG. A fitted view stays fitted, and glides there in `duration` milliseconds.
+  // Take up a new SVG. A fitted view stays fitted. On the same SVG it glides there in `duration`
+  // milliseconds; on a new one the nodes can do that themselves, from and to their `data-at`.
   function refresh(duration = 0) {
     const found = container.querySelector("svg.fca-diagram");
+    const before = found === svg && view;
     if (found !== svg) {
       const open = sheet?.open?.key;
       [svg, graph, hovered] = [found, null, null];
@@ -121,7 +123,6 @@ function attachViewer(container, options = {}) {
       if (open && !sheet?.open) fitted = true;
     }
     if (!svg) return;
-    const before = view;
     whole = sheet.fit(room.map((length, axis) => length || sheet.parts.whole[2 + axis]), options.magnify ?? 1.25);
     if (fitted) view = whole;
     else if (sheet.parts.cards.length) view = { ...view, sy: view.sx };
@@ -159,8 +160,7 @@ function attachViewer(container, options = {}) {
     paint();
   }
 
-  // Where a node is on the canvas, and where Python would have it after a shift by screen pixels.
-  const place = (key) => sheet?.parts.nodes.get(key)?.at;
+  // Where Python would have a node after a shift by screen pixels.
   const shifted = (key, dx, dy) => mapped({ sx: 1, sy: 1, ox: dx / view.sx, oy: dy / view.sy }, sheet.parts.nodes.get(key).home);
 
   function release() {
@@ -235,5 +235,5 @@ function attachViewer(container, options = {}) {
     options.resized?.(...room);
   }).observe(container);
   refresh();
-  return { fit, zoom, refresh, highlight, show, place, shifted };
+  return { fit, zoom, refresh, highlight, show, shifted };
 }
