@@ -147,7 +147,7 @@ def _shortest(ends: ndarray, corners: ndarray, tolls: ndarray, boxes: ndarray) -
 
 def _bundle(upper: list[float], lower: list[float], boxes: ndarray) -> list[Point]:
     """From the bottom of one box to the top of another, around the ``boxes`` in the way."""
-    (x, y, w, h), (u, v, _, k) = upper, lower
+    (x, y, w, h), (u, v, p, k) = upper, lower
     lean = min(max((u - x) * 0.15, -0.6 * w), 0.6 * w)
     start, end = (x + lean, y + h + 1), (u - lean / 3, v - k - 1)
     blocking = boxes[_hit([start, end], boxes)]
@@ -156,7 +156,7 @@ def _bundle(upper: list[float], lower: list[float], boxes: ndarray) -> list[Poin
     # Straight out of the one box or into the other, until the boxes beside it are passed.
     tops, bottoms = boxes[:, 1] - boxes[:, 3] - _AROUND, boxes[:, 1] + boxes[:, 3] + _AROUND
     leaving = bottoms[(np.abs(boxes[:, 0] - x) < 2 * w) & (bottoms > start[1] + _AROUND)]
-    entering = tops[(np.abs(boxes[:, 0] - u) < 2 * w) & (tops < end[1] - _AROUND)]
+    entering = tops[(np.abs(boxes[:, 0] - u) < 2 * max(w, p)) & (tops < end[1] - _AROUND)]
     heads = [[start], [(x, start[1]), (x, float(leaving.min(initial=np.inf)))]]
     tails = [[end], [(u, float(entering.max(initial=-np.inf))), (u, end[1])]]
     left, top = (blocking[:, :2] - blocking[:, 2:] - _AROUND).min(axis=0).tolist()
@@ -187,7 +187,7 @@ def nested_boxes(content: Content, boxes: ndarray) -> tuple[list[Group], ndarray
     keys, rows = [content.nodes[frame.node].key for frame in content.frames], boxes.tolist()
     levels = np.array([frame.level for frame in content.frames], np.int64)
     grids = np.array([frame.grid for frame in content.frames], np.int64)
-    peers = [boxes[levels == level] for level in range(levels.max(initial=-1) + 1)]
+    peers = [boxes[(levels == level) & (grids < 0)] for level in range(levels.max(initial=-1) + 1)]
     groups, pieces, routed = [], [], len(content.bundles) <= _ROUTED_UP_TO
     for key, frame, (x, y, w, h) in zip(keys, content.frames, rows, strict=True):
         box = Box("box", x - w, y - h, 2 * w, 2 * h, _CORNER)
@@ -195,14 +195,16 @@ def nested_boxes(content: Content, boxes: ndarray) -> tuple[list[Group], ndarray
         pieces += [((x + side, y - h), (x + side, y + h)) for side in (-w, w)]
     for upper, lower in content.bundles:
         level = content.frames[upper].level
-        if grids[upper] >= 0 or grids[lower] >= 0:
-            leaving, entering = (
-                _by_lane(rows[end], boxes[(grids == grids[end]) & (grids >= 0)], down)
-                for end, down in ((upper, 1), (lower, -1))
-            )
-            line = leaving + entering[::-1]
-        else:
-            line = _bundle(rows[upper], rows[lower], peers[level] if routed else boxes[:0])
+        leaving, entering = (
+            _by_lane(rows[end], boxes[grids == grids[end]], down) if grids[end] >= 0 else []
+            for end, down in ((upper, 1), (lower, -1))
+        )
+        # The end of a lane stands in for its box.
+        start = [*leaving[-1], 0, 0] if leaving else rows[upper]
+        stop = [*entering[-1], 0, 0] if entering else rows[lower]
+        line = (
+            leaving + _bundle(start, stop, peers[level] if routed else boxes[:0]) + entering[::-1]
+        )
         data = {"upper": keys[upper], "lower": keys[lower], "level": str(level)}
         groups.append(Group("link", data, [Path("bundle", tuple(line))]))
         pieces += pairwise(line)

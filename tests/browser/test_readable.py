@@ -2,7 +2,6 @@
 
 import pytest
 from playwright.sync_api import expect
-
 from screen import assert_layers_are_named, assert_readable
 
 LAPTOP = (1366, 768)
@@ -88,7 +87,9 @@ def test_the_canvas_hides_its_still_picture_in_any_host(notebook):
 
 def test_still_pictures_and_the_teaching_widgets_are_readable(lab):
     cells = (
-        "ctx = fca.datasets.load('living_beings'); fca.ContextEditor(ctx)",
+        "ctx = fca.datasets.load('living_beings'); fca.edit(ctx)",
+        "fca.step_titanic(ctx)",
+        "fca.step_projection(ctx.lattice(), ctx.attributes[:4])",
         "fca.datasets.load('mushroom').lattice(0.55).draw(0.95)",
     )
     with lab.run(*cells, size=(1280, 720)) as notebook:

@@ -2,10 +2,9 @@
 
 import pytest
 from playwright.sync_api import expect
+from screen import assert_layers_are_named, assert_readable, words
 
 import fca_explore as fca
-
-from screen import assert_layers_are_named, assert_readable, words
 
 WIDE, NARROW, PHONE = (900, 480), (560, 480), (380, 640)
 

@@ -2,7 +2,7 @@
 // It stretches each axis on its own, which keeps the order, the crossings and parallel edges.
 
 const MARGIN = 8;
-const MOST_STRETCH = 2.4;
+const MOST_STRETCH = 3;
 const BUTTONS = [150, 40]; // the room that they take in the top right corner
 const CROWDED = 300;
 
