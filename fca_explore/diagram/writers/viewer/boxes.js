@@ -96,7 +96,8 @@ class Boxes {
   // Give each box its place, its header, and the view of its own diagram in what room is left.
   arrange(view, lettering, space, open) {
     for (const box of this.all.values()) {
-      const shown = (box.shown = mappedBox(view, box));
+      box.shown = mappedBox(view, box);
+      const { shown } = box;
       let [top, header] = [shown.top + 2, box.header];
       if (header) {
         const scale = Math.max(lettering, LEAST_TEXT / fontSize(header.texts[0]));

@@ -3,6 +3,7 @@
 const NODES = ".fca-concept, .fca-unrealised";
 const LEAST_TEXT = 10.05; // pixels on screen
 
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const numbers = (text) => text.match(/-?[\d.]+/g).map(Number);
 const read = (element, ...names) => names.map((name) => Number(element.getAttribute(name)));
@@ -23,6 +24,7 @@ function add(parent, tag, attributes = {}, text = "") {
   return parent.appendChild(element);
 }
 
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 function reveal(element, visible) {
   element.style.display = visible ? "" : "none";
 }
@@ -35,6 +37,7 @@ function gathered(parent, shapes) {
 }
 
 // Show a group so that its point `from` lies at `to`.
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 function put(group, from, to, scale) {
   group.setAttribute("transform", `matrix(${scale} 0 0 ${scale} ${to[0] - scale * from[0]} ${to[1] - scale * from[1]})`);
 }

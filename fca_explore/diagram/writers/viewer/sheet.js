@@ -79,7 +79,8 @@ class Sheet {
     if (footer.height > size[1] / 4) footer.flow(size, this.lettering, boxes ? hint : "");
     if (!nodes.size) footer.flow([size[0], size[1] / 2], 1.2);
     this.area = { left: 0, top: 0, width: size[0], height: size[1] - footer.height };
-    const area = (this.free = boxes?.explain(this.area, this.lettering, !open) ?? this.area);
+    const area = boxes?.explain(this.area, this.lettering, !open) ?? this.area;
+    this.free = area;
     if (!nodes.size) return { sx: 1, sy: 1, ox: 0, oy: 0 };
     if (this.#columnsAreTight(area)) for (const label of this.#inColumns) flatten(label);
     const axes = open ? corners([open]) : boxes ? this.#boxExtents() : this.#extents();
@@ -169,7 +170,8 @@ class Sheet {
 
   #paintNode(node, view) {
     const { card, circles, home } = node;
-    const [x, y] = (node.at = mapped(view, home));
+    node.at = mapped(view, home);
+    const [x, y] = node.at;
     node.element.setAttribute("data-at", `${x.toFixed(1)} ${y.toFixed(1)}`);
     if (card) {
       put(card.group, home, node.at, view.sx);
@@ -178,7 +180,8 @@ class Sheet {
       return;
     }
     node.roomy = Math.min(view.sx, view.sy) >= 0.75 * Math.max(this.lettering, 0.8);
-    const ink = (node.ink = this.#ink(view));
+    const ink = this.#ink(view);
+    node.ink = ink;
     for (const [circle, radius] of circles) {
       circle.cx.baseVal.value = x;
       circle.cy.baseVal.value = y;
