@@ -1,6 +1,8 @@
 """Widgets whose front end sends actions to Python: panels of HTML, and the live line diagram."""
 
+from base64 import b64encode
 from collections.abc import Callable
+from hashlib import blake2b
 from pathlib import Path
 
 import traitlets
@@ -66,16 +68,49 @@ class Canvas(Messenger):
     movable = traitlets.Bool().tag(sync=True)
     serial = traitlets.Int().tag(sync=True)
     """Counts the pictures shown, so that even an equal one puts a dragged node back."""
+    size = traitlets.List(traitlets.Int()).tag(sync=True)
+    """Its width and height in pixels, once the browser has told them."""
+    still_name = traitlets.Unicode().tag(sync=True)
+    """The name of its still picture, which it hides for as long as it is on the page."""
 
     def __init__(self, handlers: dict[str, Handler]) -> None:
         super().__init__(handlers, movable="move" in handlers)
         self.diagram: Diagram | None = None
+        self._fitted: Diagram | None = None
 
     def show(self, diagram: Diagram, heirs: dict[str, str] | None = None, words: str = "") -> None:
         """Show a diagram, unless it is there already. Any ``words`` stand in its place."""
         if diagram is not self.diagram:
-            with self.hold_sync():
-                self.heirs = heirs or {}
-                self.svg = note(words) if words else diagram.to_svg(extents=True)
-                self.serial += 1
             self.diagram = diagram
+            self._fitted = None if words else self._fit(diagram, self._fitted)
+            self._swap(note(words), heirs or {})
+
+    def _fit(self, diagram: Diagram, previous: Diagram | None) -> Diagram:
+        return diagram.fitted(self.size[0], self.size[1], previous) if self.size else diagram
+
+    def _swap(self, otherwise: str, heirs: dict[str, str]) -> None:
+        with self.hold_sync():
+            self.heirs = heirs
+            self.svg = self._fitted.to_svg(extents=True) if self._fitted else otherwise
+            self.serial += 1
+
+    @traitlets.observe("size")
+    def _resized(self, _: object) -> None:
+        if self.diagram and self._fitted:
+            before, self._fitted = self._fitted, self._fit(self.diagram, None)
+            if self._fitted is not before:
+                self._swap("", {})
+
+    def still(self) -> dict[str, str]:
+        """The output that stands for the canvas where no widget runs. It ignores the size."""
+        assert self.diagram is not None
+        svg = self.diagram.to_svg().encode()
+        # Named after the first picture, since a notebook's outputs must be alike on every run.
+        self.still_name = self.still_name or blake2b(svg, digest_size=6).hexdigest()
+        # An untrusted notebook shows an image with a data URI, but no SVG output.
+        image = (
+            f'<img class="fca-still" data-still="{self.still_name}" alt="line diagram" '
+            f'src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'
+        )
+        png = b64encode(self.diagram._repr_png_()).decode()
+        return {"text/html": image, "image/png": png, "text/plain": "<line diagram>"}

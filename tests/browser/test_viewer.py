@@ -78,11 +78,9 @@ def tag_height(stage):
 
 
 @pytest.mark.parametrize("size", [WIDE, NARROW])
-def test_every_item_of_a_basket_diagram_and_every_neighbour_is_named(
-    show, groceries, mushroom, size
-):
-    d = groceries.iceberg(0.05).draw_nested()
-    assert_layers_are_named(show(d, size), d.layers)
+def test_every_box_basket_item_and_neighbour_is_named(show, groceries, mushroom, woods, size):
+    for d in groceries.iceberg(0.05).draw_nested(), woods.draw_nested(minconf=0.95):
+        assert_layers_are_named(show(d, size), d.layers)
     d = mushroom.lattice(0.1).draw_neighbourhood("odor: none")
     assert len(words(show(d, size), ".fca-label")) == len(d.keys)
     if size == WIDE:

@@ -1,9 +1,10 @@
 // The front end of canvas.Canvas: swaps pictures, and reports clicks, keys and drags.
 
 const SETTLE_MS = 500;
+const SIZE_STEP = 8;
 const HELP =
   "Line diagram. Arrow keys walk between concepts, Shift and an arrow moves one, Enter opens it, " +
-  "plus and minus zoom, 0 fits.";
+  "plus and minus zoom, 0 fits. In a nested diagram, Tab reaches the boxes, and Enter enlarges one.";
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 // Up and down follow the edges; left and right take the nearest node on that side.
@@ -22,7 +23,7 @@ function neighbour(picture, key, [dx, dy]) {
 // More or fewer of the same cards keep their frame, so that those that stay do not move on screen.
 function keepFrame(before, after) {
   const [fewer, more] = [before, after].sort((a, b) => a.nodes.size - b.nodes.size);
-  const stays = ([key, { x, y }]) => more.nodes.get(key)?.x === x && more.nodes.get(key).y === y;
+  const stays = ([key, { home }]) => String(more.nodes.get(key)?.home) === String(home);
   const cards = before.svg.querySelector(".fca-card") && after.svg.querySelector(".fca-card");
   if (!cards || fewer.nodes.size === more.nodes.size || ![...fewer.nodes].every(stays)) return;
   const frames = [before.svg.dataset.bounds, after.svg.getAttribute("viewBox")].map((text) => text.split(" ").map(Number));
@@ -43,7 +44,8 @@ function render({ model, el }) {
     </div>`;
   const stage = el.firstElementChild;
   const sheet = el.appendChild(document.createElement("style"));
-  const viewer = attachViewer(stage);
+  const stillRule = el.appendChild(document.createElement("style"));
+  const viewer = attachViewer(stage, { resized });
   const zooms = { "+": () => viewer.zoom(1.3), "-": () => viewer.zoom(1 / 1.3), 0: () => viewer.fit() };
   const fill = () => (document.fullscreenElement ? document.exitFullscreen() : el.closest(".fca-app").requestFullscreen());
   for (const [i, button] of el.querySelectorAll("button").entries()) button.onclick = zooms["+-0"[i]] ?? fill;
@@ -51,6 +53,18 @@ function render({ model, el }) {
   let gliding = null;
   let settling = 0;
   let drag = null;
+
+  function resized(...room) {
+    const size = room.map((length) => length - (length % SIZE_STEP));
+    if (!size.every(Boolean) || String(size) === String(model.get("size"))) return;
+    model.set("size", size);
+    model.save_changes();
+  }
+
+  // The rule goes with this view, so a page without the widget shows the still picture.
+  function hideStill() {
+    stillRule.textContent = `.fca-still[data-still="${model.get("still_name")}"] { display: none; }`;
+  }
 
   function mark() {
     const [chosen, [upper, lower]] = [new Set(model.get("chosen")), model.get("chosen_arrow")];
@@ -66,11 +80,13 @@ function render({ model, el }) {
   function show() {
     const before = picture;
     gliding?.stop();
+    const focused = stage.contains(document.activeElement);
     // Swapping a stylesheet restyles the whole notebook, so the diagrams' constant one stays put.
     stage.innerHTML = model.get("svg").replace(/<style>(.*?)<\/style>/s, (_, rules) => {
       if (!sheet.textContent) sheet.textContent = rules;
       return "";
     });
+    if (focused) stage.focus({ preventScroll: true }); // a box that had the focus is gone
     const svg = stage.querySelector("svg");
     [picture, gliding, drag] = [svg && readPicture(svg), null, null];
     if (before && picture) keepFrame(before, picture);
@@ -80,14 +96,13 @@ function render({ model, el }) {
     mark();
     // A view zoomed into one picture shows little of a very different one.
     const growth = before && picture ? picture.nodes.size / before.nodes.size : 1;
-    if (growth > 2 || growth < 0.5) viewer.fit(animated ? GLIDE_MS : 0);
-    else viewer.refresh(animated ? GLIDE_MS : 0);
+    if (growth > 2 || growth < 0.5) viewer.fit();
+    else viewer.refresh();
     clearTimeout(settling);
     if (before) settling = setTimeout(() => act(model, "settled"), SETTLE_MS);
   }
 
   const keyAt = (event) => event.target.closest(`${NODE_SELECTOR}, .fca-label`)?.dataset.key;
-  const pointAt = (event) => new DOMPoint(event.clientX, event.clientY).matrixTransform(picture.svg.getScreenCTM().inverse());
   let pressed = null;
   let clicked = null;
   let typed = { until: 0 };
@@ -106,7 +121,8 @@ function render({ model, el }) {
       stage.setPointerCapture(event.pointerId);
     }
     drag.moved = true;
-    let { x, y } = pointAt(event);
+    const x = drag.node.x + event.clientX - pressed.x;
+    let y = drag.node.y + event.clientY - pressed.y;
     // Python has the last word; this only keeps the preview between parents and children.
     for (const { line, upper, lower } of drag.parts) {
       if (line && lower === drag.key) y = Math.max(y, picture.nodes.get(upper).y + 12);
@@ -117,11 +133,11 @@ function render({ model, el }) {
   });
   stage.addEventListener("pointerup", () => {
     const { key, node, moved } = drag ?? {};
-    if (moved) act(model, "move", key, node.x + node.dx, node.y + node.dy);
+    if (moved) act(model, "move", key, ...viewer.shifted(key, node.dx, node.dy));
     drag = null;
   });
   stage.addEventListener("click", (event) => {
-    if (travelled(event)) return;
+    if (travelled(event) || event.defaultPrevented) return;
     if ((event.shiftKey || event.ctrlKey || event.metaKey) && keyAt(event)) return act(model, "pick", keyAt(event));
     clicked = keyAt(event);
     const arrow = event.target.closest("[data-upper]:not(.fca-edge)")?.dataset;
@@ -147,10 +163,11 @@ function render({ model, el }) {
     const node = picture.nodes.get(key);
     if (direction && event.shiftKey) {
       if (!node) return;
-      typed.place = (typed.place ?? [node.x, node.y]).map((at, axis) => at + 10 * direction[axis]);
+      typed.place = (typed.place ?? node.home).map((at, axis) => at + 10 * direction[axis]);
       act(model, "move", key, ...typed.place);
     } else if (direction) {
       [typed.key, typed.place] = [neighbour(picture, key, direction) ?? key, null];
+      viewer.show(typed.key);
       act(model, "choose", typed.key ?? null);
     } else if (event.key === "Enter" && node && !event.shiftKey) act(model, "open", key);
     else if (event.key === " " && node) act(model, "pick", key);
@@ -165,6 +182,8 @@ function render({ model, el }) {
   model.on("change:chosen", mark);
   model.on("change:picked", mark);
   model.on("change:chosen_arrow", mark);
+  model.on("change:still_name", hideStill);
+  hideStill();
   show();
   return () => {
     gliding?.stop();

@@ -5,13 +5,32 @@ const GLIDE_MS = 260;
 // biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 const MOST_ANIMATED = 300;
 
+// A node's x and y are where the viewer shows it now; its `home` is where Python has it.
+class PictureNode {
+  dx = 0;
+  dy = 0;
+
+  constructor(element) {
+    this.element = element;
+    this.home = [element.dataset.x, element.dataset.y].map(Number);
+  }
+
+  get #at() {
+    return this.element.getAttribute("data-at")?.split(" ").map(Number) ?? this.home;
+  }
+
+  get x() {
+    return this.#at[0];
+  }
+
+  get y() {
+    return this.#at[1];
+  }
+}
+
 // biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function readPicture(svg) {
-  const nodes = new Map();
-  for (const element of svg.querySelectorAll(NODE_SELECTOR)) {
-    const { key, x, y } = element.dataset;
-    nodes.set(key, { x: Number(x), y: Number(y), dx: 0, dy: 0, element });
-  }
+  const nodes = new Map([...svg.querySelectorAll(NODE_SELECTOR)].map((element) => [element.dataset.key, new PictureNode(element)]));
   const parts = [...svg.querySelectorAll("[data-key], [data-upper]")].map((element) => {
     const { key, upper = key, lower = key } = element.dataset;
     const line = element.matches(".fca-edge, .fca-arrow");
@@ -25,12 +44,13 @@ function displace(picture, share, parts = picture.parts) {
   for (const { element, line, upper, lower } of parts) {
     const [a, b] = [picture.nodes.get(upper), picture.nodes.get(lower)];
     const [ax, ay, bx, by] = [a.dx * share, a.dy * share, b.dx * share, b.dy * share];
+    const [top, fall] = line && share ? [a.y, b.y - a.y] : [0, 0];
     if (!(ax || ay || bx || by)) {
       element.removeAttribute("transform");
-    } else if (line && a.y !== b.y) {
+    } else if (fall) {
       // The one shear and stretch that takes both ends along.
-      const [c, d] = [(bx - ax) / (b.y - a.y), (by - ay) / (b.y - a.y)];
-      element.setAttribute("transform", `matrix(1 0 ${c} ${1 + d} ${ax - c * a.y} ${ay - d * a.y})`);
+      const [c, d] = [(bx - ax) / fall, (by - ay) / fall];
+      element.setAttribute("transform", `matrix(1 0 ${c} ${1 + d} ${ax - c * top} ${ay - d * top})`);
     } else {
       element.setAttribute("transform", `translate(${(ax + bx) / 2} ${(ay + by) / 2})`);
     }
@@ -66,6 +86,19 @@ function ghostsOf(before, after, heirs) {
 // Animate from one picture to the next, which is already on the page. Returns how to cut it short.
 // biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function glide(before, after, heirs) {
+  let [running, wanted] = [null, true];
+  // By then the viewer has given the new nodes their places.
+  queueMicrotask(() => {
+    if (wanted) running = startGlide(before, after, heirs);
+  });
+  const cut = (how) => () => {
+    wanted = false;
+    running?.[how]();
+  };
+  return { finish: cut("finish"), stop: cut("stop") };
+}
+
+function startGlide(before, after, heirs) {
   for (const [key, node] of after.nodes) {
     const start = placeNow(before, key) ?? placeNow(before, heirs[key]) ?? node;
     [node.dx, node.dy] = [start.x - node.x, start.y - node.y];
@@ -73,7 +106,7 @@ function glide(before, after, heirs) {
   const known = new Set(before.parts.map(({ name }) => name));
   const fresh = after.parts.filter(({ name }) => !known.has(name));
   const ghosts = ghostsOf(before, after, heirs);
-  after.svg.append(ghosts.layer);
+  after.svg.querySelector(".fca-foot").before(ghosts.layer);
 
   let frame = 0;
   function finish() {

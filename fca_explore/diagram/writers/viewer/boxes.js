@@ -136,7 +136,7 @@ class Boxes {
         else showLabel(label, null);
       } else if (label.frame) {
         this.#head(label, space, lettering);
-      } else if (box.labelled) {
+      } else if (box.labelled || label.arrow?.lower.box.labelled) {
         letter(label, space, lettering, { reach: 30, within: label.arrow ? undefined : box.shown });
       } else showLabel(label, null);
     }

@@ -210,9 +210,10 @@ class Sheet {
 
   #paintArrow(arrow, view) {
     const { upper, lower, points, shape } = arrow;
-    const bends = points.slice(1, -1).map((point, i) => {
-      return pointAlong([upper, lower].map((end) => mapped(end.box?.view ?? view, point)), (i + 1) / (points.length - 1));
-    });
+    // Each box has a view of its own, so an arc between two of them would avoid nothing.
+    const between = upper.box !== lower.box;
+    const bends = between ? [] : points.slice(1, -1).map((point) => mapped(upper.box?.view ?? view, point));
+    arrow.element.classList.toggle("fca-distant", between && !upper.box.labelled && !lower.box.labelled);
     const apart = (point, node, more) => Math.hypot(point[0] - node.at[0], point[1] - node.at[1]) > node.half[0] + more;
     const head = 8 * Math.max(lower.ink, 0.5);
     const inner = bends.filter((point) => apart(point, upper, 0) && apart(point, lower, head + 2));

@@ -13,6 +13,7 @@ const RULES = `
   svg.fca-viewed .fca-traced .fca-bundle { stroke: var(--jp-brand-color1, #1f6fc4); stroke-opacity: 1; stroke-width: 2.5; }
   svg.fca-viewed .fca-shaft { stroke-width: calc(1.9px * var(--fca-ink)); }
   svg.fca-viewed :is(.fca-node, .fca-named, .fca-hollow) { stroke-width: calc(1.4px * var(--fca-ink)); }
+  svg.fca-viewed .fca-distant:not(.fca-lit, .fca-chosen) > * { opacity: 0.45; }
   svg.fca-viewed .fca-leader { stroke-dasharray: none; stroke-width: 1.1; }
   svg.fca-viewed .fca-sketch { fill: none; stroke: #8f9bab; }
   svg.fca-viewed .fca-frame { outline: none; }
@@ -205,7 +206,10 @@ function attachViewer(container, options = {}) {
     if (!sheet.boxes || event.detail > 1 || travelled(event) || !onPaper(event) || event.target.closest(".fca-inner-legend")) return;
     const named = sheet.parts.nodes.get(event.target.closest("[data-key]")?.dataset.key);
     const box = named?.box ?? sheet.boxes.at(pointOf(event));
-    if (box ? box !== sheet.open : sheet.open && !event.target.closest(".fca-arrow, .fca-label")) enlarge(box);
+    if (box ? box === sheet.open : !sheet.open || event.target.closest(".fca-arrow, .fca-label")) return;
+    // Only a click on a cell itself means anything more to the page.
+    if (!event.target.closest(NODES)) event.preventDefault();
+    enlarge(box);
   });
   // Tab reaches one box, and the arrow keys the others.
   on("keydown", (event) => {
