@@ -101,8 +101,11 @@ class Canvas(Messenger):
             if self._fitted is not before:
                 self._swap("", {})
 
-    def still(self) -> dict[str, str]:
-        """The output that stands for the canvas where no widget runs. It ignores the size."""
+    def still(self, frame: str = "{image}") -> dict[str, str]:
+        """The output that stands for the canvas where no widget runs. It ignores the size.
+
+        The ``frame`` is the HTML around the image; a paragraph after that is hidden with it.
+        """
         assert self.diagram is not None
         svg = self.diagram.to_svg().encode()
         # Named after the first picture, since a notebook's outputs must be alike on every run.
@@ -113,4 +116,8 @@ class Canvas(Messenger):
             f'src="data:image/svg+xml;base64,{b64encode(svg).decode()}">'
         )
         png = b64encode(self.diagram._repr_png_()).decode()
-        return {"text/html": image, "image/png": png, "text/plain": "<line diagram>"}
+        return {
+            "text/html": frame.format(image=image),
+            "image/png": png,
+            "text/plain": "<line diagram>",
+        }

@@ -63,7 +63,8 @@ function render({ model, el }) {
 
   // The rule goes with this view, so a page without the widget shows the still picture.
   function hideStill() {
-    stillRule.textContent = `.fca-still[data-still="${model.get("still_name")}"] { display: none; }`;
+    const still = `.fca-still[data-still="${model.get("still_name")}"]`;
+    stillRule.textContent = `${still}, ${still} ~ p { display: none; }`;
   }
 
   function mark() {

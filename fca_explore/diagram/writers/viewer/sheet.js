@@ -68,8 +68,9 @@ class Sheet {
 
   // Lay the footer and the legend out for a canvas, and return the view that shows the rest.
   fit(size, magnify) {
-    const [{ cards, nodes, whole }, { boxes, footer, open }] = [this.parts, this];
-    const natural = Math.min(size[0] / whole[2], size[1] / whole[3]);
+    const [{ cards, nodes, svg }, { boxes, footer, open }] = [this.parts, this];
+    const bounds = numbers(svg.dataset.bounds);
+    const natural = Math.min(size[0] / bounds[2], size[1] / bounds[3]);
     this.size = size;
     // A large screen is read from afar, however large the picture.
     this.lettering = Math.min(Math.max(natural, Math.min(size[0] / 1300, size[1] / 700), open ? 0.95 : 0), magnify);
