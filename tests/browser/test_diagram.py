@@ -92,8 +92,10 @@ def test_the_offline_page_pans_zooms_and_fits(page, mushroom):
     page.set_content(mushroom.lattice(0.7).draw().to_html())
 
     def top():
-        box = page.locator(".fca-concept").first.bounding_box()
-        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, box["width"]])
+        """The top node's middle, and how far the last one is below it."""
+        box, last = (page.locator(".fca-concept").nth(i).bounding_box() for i in (0, -1))
+        fall = last["y"] - box["y"]
+        return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2, fall])
 
     def drag(x, y):
         page.mouse.move(x, y)
@@ -105,6 +107,7 @@ def test_the_offline_page_pans_zooms_and_fits(page, mushroom):
     drag(*fitted[:2])
     assert top() == pytest.approx(fitted)
     drag(5, 600)
+    page.wait_for_timeout(50)
     panned = top()
     assert panned - fitted == pytest.approx([50, 30, 0], abs=0.5)
     page.mouse.move(*panned[:2])

@@ -20,18 +20,6 @@ function neighbour(picture, key, [dx, dy]) {
     .sort((a, b) => distance(a) - distance(b))[0];
 }
 
-// More or fewer of the same cards keep their frame, so that those that stay do not move on screen.
-function keepFrame(before, after) {
-  const [fewer, more] = [before, after].sort((a, b) => a.nodes.size - b.nodes.size);
-  const stays = ([key, { home }]) => String(more.nodes.get(key)?.home) === String(home);
-  const cards = before.svg.querySelector(".fca-card") && after.svg.querySelector(".fca-card");
-  if (!cards || fewer.nodes.size === more.nodes.size || ![...fewer.nodes].every(stays)) return;
-  const frames = [before.svg.dataset.bounds, after.svg.getAttribute("viewBox")].map((text) => text.split(" ").map(Number));
-  const low = [0, 1].map((axis) => Math.min(...frames.map((frame) => frame[axis])));
-  const size = low.map((start, axis) => Math.max(...frames.map((frame) => frame[axis] + frame[axis + 2])) - start);
-  after.svg.dataset.bounds = [...low, ...size].join(" ");
-}
-
 function render({ model, el }) {
   el.classList.add("fca-canvas");
   keepKeys(el);
@@ -90,7 +78,6 @@ function render({ model, el }) {
     if (focused) stage.focus({ preventScroll: true }); // a box that had the focus is gone
     const svg = stage.querySelector("svg");
     [picture, gliding, drag] = [svg && readPicture(svg), null, null];
-    if (before && picture) keepFrame(before, picture);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const animated = before && picture && !calm && Math.max(before.nodes.size, picture.nodes.size) <= MOST_ANIMATED;
     if (animated) gliding = glide(before, picture, model.get("heirs"));

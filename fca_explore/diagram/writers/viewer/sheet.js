@@ -47,6 +47,11 @@ function corners(boxes) {
   ];
 }
 
+function around(boxes) {
+  const [[left, right], [top, bottom]] = corners(boxes).map((items) => extent(items, 1));
+  return { left, top, width: right - left, height: bottom - top };
+}
+
 function towards([x, y], [u, v], length) {
   const share = length / (Math.hypot(u - x, v - y) || 1);
   return [x + share * (u - x), y + share * (v - y)];
@@ -57,20 +62,27 @@ class Sheet {
   lettering = 1; // the scale of the labels, which zooming leaves alone
   open = null; // the box that is enlarged
 
-  constructor(svg) {
-    svg.dataset.bounds ??= svg.getAttribute("viewBox");
+  constructor(svg, before) {
     this.parts = readParts(svg);
+    const cards = this.parts.cards.map(({ card }) => card);
+    this.frame = cards.length ? around(before && this.#continues(before) ? [...cards, before.frame] : cards) : null;
     this.boxes = this.parts.frames.length ? new Boxes(this.parts) : null;
     this.footer = new Footer(svg);
     svg.classList.add("fca-viewed");
     svg.style.cssText += ";display:block;width:100%;height:100%;overflow:visible";
   }
 
+  // More or fewer of the same cards keep their frame, so that those that stay do not move on screen.
+  #continues(before) {
+    const [fewer, more] = [before, this].map(({ parts }) => parts.nodes).sort((a, b) => a.size - b.size);
+    const stays = ({ key, home }) => String(more.get(key)?.home) === String(home);
+    return before.frame && fewer.size < more.size && [...fewer.values()].every(stays);
+  }
+
   // Lay the footer and the legend out for a canvas, and return the view that shows the rest.
   fit(size, magnify) {
-    const [{ cards, nodes, svg }, { boxes, footer, open }] = [this.parts, this];
-    const bounds = numbers(svg.dataset.bounds);
-    const natural = Math.min(size[0] / bounds[2], size[1] / bounds[3]);
+    const [{ cards, nodes, whole }, { boxes, footer, open }] = [this.parts, this];
+    const natural = cards.length ? 0 : Math.min(size[0] / whole[2], size[1] / whole[3]);
     this.size = size;
     // A large screen is read from afar, however large the picture.
     this.lettering = Math.min(Math.max(natural, Math.min(size[0] / 1300, size[1] / 700), open ? 0.95 : 0), magnify);
@@ -92,10 +104,8 @@ class Sheet {
 
   // Cards are never shrunk until they cannot be read: the key goes first, and then one pans.
   #fitCards(magnify) {
-    const [{ cards, svg, whole }, { size, footer }] = [this.parts, this];
-    const [left, top, width, height] = numbers(svg.dataset.bounds);
-    const below = whole[1] + whole[3] - Math.max(...cards.map(({ card }) => card.top + card.height));
-    const frame = { left: left + 10, top: top + 8, width: width - 20, height: height - below - 4 };
+    const [{ cards }, { size, footer }, { left, top, width, height }] = [this.parts, this, this.frame];
+    const frame = { left: left - 5, top: top - 6, width: width + 10, height: height + 10 };
     const least = leastScale(cards.flatMap(({ card }) => card.texts));
     if (frame.height * least > size[1] - footer.height) footer.flow(size, this.lettering, "");
     this.free = this.area = { left: 0, top: 0, width: size[0], height: size[1] - footer.height };

@@ -118,7 +118,7 @@ function attachViewer(container, options = {}) {
     if (found !== svg) {
       const open = sheet?.open?.key;
       [svg, graph, hovered] = [found, null, null];
-      if (svg && !sheets.has(svg)) sheets.set(svg, new Sheet(svg));
+      if (svg && !sheets.has(svg)) sheets.set(svg, new Sheet(svg, sheet));
       sheet = sheets.get(svg);
       if (sheet) sheet.open = sheet.boxes?.all.get(open);
       if (open && !sheet?.open) fitted = true;
