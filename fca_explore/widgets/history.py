@@ -18,6 +18,10 @@ class History[Value]:
     def move(self, offset: int) -> None:
         self._place, self._gesture = self._place + offset, None
 
+    def rest(self) -> None:
+        """End the gesture, so that the next one of its kind undoes on its own."""
+        self._gesture = None
+
     def push(self, value: Value, gesture: str | None = None) -> None:
         continued = gesture is not None and gesture == self._gesture
         self._values = [*self._values[: self._place + (not continued)], value][-_STEPS_KEPT:]

@@ -130,7 +130,7 @@ def test_observers_see_the_new_lattice_once(ex):
     ex.minsupp = 0.7
     ex._sliders.typed.value = 85
     ex.undo()
-    assert seen == [(0.7, 12), (0.85, 7), (0.55, 32)]
+    assert seen == [(0.7, 12), (0.85, 7), (0.7, 12)]
     with ex.hold_trait_notifications():
         ex.minsupp, ex.where = 0.6, "habitat == 'woods'"
     assert (ex.lattice.minsupp, ex.lattice.n_objects) == (0.6, 3160)
@@ -168,7 +168,7 @@ def test_a_dragged_node_stays_put(ex):
     for ex.minsupp in 0.9, 0.7, 0.5:
         pass
     assert ex.diagram.positions[ex.diagram.keys.index(key)][0] == x + 333
-    assert rebuilt(ex, mushroom=ex.lattice.context).pinned == ex.diagram.pinned
+    assert rebuilt(ex, mushroom=ex.lattice.context).to_svg() == ex.diagram.to_svg()
     ex.tidy()
     assert ex.diagram.pinned == {}
 

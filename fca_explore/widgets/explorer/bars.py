@@ -143,7 +143,7 @@ class Footer(Part):
         self.widget = box(
             self.status, self.onward, self.boundary, self.views, classes="fca-bar fca-footer"
         )
-        self.app.watch(self.inner, self.setter("inner", share))
+        self.app.watch(self.inner, self.setter("inner", share, dragged=True))
 
     def _view(self, view: str) -> None:
         concept = self.state.concept

@@ -31,7 +31,7 @@ def checked(name: str, value: Any, data: Explorable, variables: Variables) -> An
         return float(fraction(value, name))
     if name == "inner" and isinstance(value, Real):
         return float(fraction(value, name))
-    if name == "having":
+    if name in ("having", "centre"):
         return _named(data, () if value is None else value, {})
     if name in ("attributes", "inner") and value is not None:
         names = _named(data, value, data.columns)

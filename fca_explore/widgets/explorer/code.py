@@ -1,10 +1,14 @@
 """The Python that rebuilds what is on the screen."""
 
+from collections.abc import Mapping
+
 from fca_explore.api.lattice import Lattice
-from fca_explore.widgets.explorer.settings import Explorable, Restriction, Settings
+from fca_explore.widgets.explorer.saved import as_saved
+from fca_explore.widgets.explorer.settings import TRAITS, Explorable, Restriction, Settings
 from fca_explore.widgets.explorer.views import Picture
 
 _LISTED = 300
+_WIDTH = 88
 
 
 def _call(method: str, *values: object, **named: object) -> str:
@@ -13,6 +17,20 @@ def _call(method: str, *values: object, **named: object) -> str:
 
     given = [*map(literal, values), *(f"{k}={literal(v)}" for k, v in named.items())]
     return f".{method}({', '.join(given)})"
+
+
+def _spread(value: object, indent: str = "") -> str:
+    """A literal, in which a long dict goes over several lines."""
+    if not isinstance(value, Mapping) or len(indent + repr(value)) < _WIDTH:
+        return repr(value)
+    inner, lines = indent + "    ", list[str]()
+    for key, own in value.items():
+        entry = f"{key!r}: {_spread(own, inner)},"
+        if lines and "\n" not in entry and len(lines[-1] + entry) < _WIDTH:
+            lines[-1] += f" {entry}"
+        else:
+            lines.append(inner + entry)
+    return "\n".join(["{", *lines, indent + "}"])
 
 
 def _selection(restriction: Restriction, **threshold: float) -> str:
@@ -57,9 +75,21 @@ def lattice_of_findings(settings: Settings, chosen: list[int] | None, has_rows: 
 
 
 def _script(name: str, chain: str, picture: Picture) -> str:
-    arguments = {option: value for option, value in picture.arguments.items() if value != {}}
-    drawing = _call(picture.method, **arguments)
-    return f"import fca_explore as fca\n\n{name} = (\n    {chain}\n)\n{name}{drawing}\n"
+    script = f"import fca_explore as fca\n\n{name} = (\n    {chain}\n)\n"
+    drawing = _call(picture.method, **picture.arguments)
+    if picture.pins:
+        script += f"places = {_spread(picture.pins)}\n"
+        drawing = f"{drawing[:-1]}{', ' if picture.arguments else ''}pinned=places)"
+    return f"{script}{name}{drawing}\n"
+
+
+def as_call(settings: Settings) -> str:
+    """The call that opens an explorer with these settings."""
+    saved = as_saved(settings)
+    traits = [f"{name}={saved[name]!r}" for name in TRAITS if name in saved]
+    rest = {name: value for name, value in saved.items() if name not in TRAITS}
+    given = ",\n    ".join([settings.source.recipe, *traits, f"picture={_spread(rest, '    ')}"])
+    return f"import fca_explore as fca\n\nfca.explore(\n    {given},\n)\n"
 
 
 def as_code(settings: Settings, picture: Picture) -> str:

@@ -22,6 +22,9 @@ class Part:
     def show(self) -> None:
         raise NotImplementedError
 
-    def setter(self, name: str, convert: Handler | None = None) -> Handler:
-        """A handler that changes one setting."""
-        return lambda value: self.state.change(None, **{name: convert(value) if convert else value})
+    def setter(self, name: str, convert: Handler | None = None, dragged: bool = False) -> Handler:
+        """A handler that changes one setting. The changes of one drag undo as one."""
+        gesture = name if dragged else None
+        return lambda value: self.state.change(
+            gesture, **{name: convert(value) if convert else value}
+        )

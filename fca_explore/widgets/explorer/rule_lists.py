@@ -103,3 +103,12 @@ def advice(candidates: Rules, found: RuleList, settings: Settings, pruned: bool)
     if found.lattice.minsupp > settings.minsupp or (pruned and settings.kind not in settings.asked):
         return "To reach a lower support, drop some attributes or select some objects."
     return f"None reaches a support of {_support(found.lattice)}. Lower the support."
+
+
+def passing(state: ExplorerState, pruned: bool) -> Rules:
+    """All of a list that meets the thresholds, in the order in which the Rules tab opens."""
+    found, settings = strongest(state) if pruned else bases(state), state.settings
+    rules = found.rules if pruned else found.rules + found.lattice.canonical_basis()
+    minconf = least_confidence(settings, pruned)
+    rules = rules.filter(mincount=1, minconf=minconf, minlift=settings.minlift)
+    return rules.sort("answered_lift" if pruned else "support", ascending=False)

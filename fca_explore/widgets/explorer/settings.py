@@ -1,6 +1,6 @@
 """Everything that the user has chosen, as one immutable value."""
 
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Protocol, Self, runtime_checkable
 
@@ -8,8 +8,13 @@ import pandas as pd
 
 from fca_explore.api.lattice import Lattice
 from fca_explore.core.names import OneOrMore
+from fca_explore.widgets.explorer.layouts import Layout, Places
 
 FINDINGS, ICEBERGS = "findings", "icebergs"
+TRAITS = (
+    *("minsupp", "minconf", "minlift", "target", "k"),
+    *("attributes", "where", "having", "view", "inner"),
+)
 
 
 @runtime_checkable
@@ -83,7 +88,8 @@ class Settings:
 
     ``minsupp`` is the threshold in force. The user's own are in ``asked``, one for ``FINDINGS``
     and one for ``ICEBERGS``, since what suits the one ruins the other; where there is none, the
-    explorer chooses. The lattice of some findings has the settings that showed them in ``back``.
+    explorer chooses. The lattice of some findings has the settings that showed them in ``back``,
+    and their numbers in ``chosen``. Each view that was shown has its entry in ``layouts``.
     """
 
     data: Explorable
@@ -95,6 +101,7 @@ class Settings:
     target: str | None = None
     k: int = 10
     back: Settings | None = None
+    chosen: tuple[int, ...] | None = None
     where: str = ""
     having: tuple[str, ...] = ()
     attributes: tuple[str, ...] | None = None
@@ -104,7 +111,8 @@ class Settings:
     draw_all: bool = False
     style: frozendict[str, str | bool | None] = frozendict()
     colouring: Colouring = Colouring()
-    pinned: frozendict[Hashable, dict[str, tuple[float, float]]] = frozendict()
+    pinned: frozendict[str, Places] = frozendict()
+    layouts: frozendict[str, Layout] = frozendict()
 
     @property
     def restriction(self) -> Restriction:

@@ -88,19 +88,19 @@ class Sliders(Part):
             self.for_arrows,
             classes="fca-row fca-sliders",
         )
-        self.app.watch(self.number, self.setter("k"))
-        self.app.watch(self.support, self._slide)
+        self.app.watch(self.number, self.setter("k", dragged=True))
+        self.app.watch(self.support, lambda step: self._slide(step, "minsupp"))
         self.app.watch(self.typed, lambda value: self.state.slide(share(value)))
-        self.app.watch(self.confidence, self.setter("minconf", share))
+        self.app.watch(self.confidence, self.setter("minconf", share, dragged=True))
         self.app.watch(self.typed_confidence, self.setter("minconf", share))
         last = self.typed_confidence
         self.app.watch(
             self.arrows, self.setter("minconf", lambda on: share(last.value) if on else None)
         )
 
-    def _slide(self, step: int) -> None:
+    def _slide(self, step: int, gesture: str | None = None) -> None:
         state = self.state
-        state.slide(max(STEPS[step], state.lattices.floor(state.settings.restriction)))
+        state.slide(max(STEPS[step], state.lattices.floor(state.settings.restriction)), gesture)
 
     def show(self) -> None:
         settings, found = self.state.settings, self.state.picture.findings

@@ -8,6 +8,7 @@ import pandas as pd
 
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
+from fca_explore.api.diagram import Diagram
 from fca_explore.api.findings import Finding, Findings
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rule import Rule
@@ -16,6 +17,8 @@ from fca_explore.core.conditions import Variables, quoted
 from fca_explore.widgets.explorer.checks import checked
 from fca_explore.widgets.explorer.code import lattice_of_findings
 from fca_explore.widgets.explorer.lattices import Lattices
+from fca_explore.widgets.explorer.layouts import Layout
+from fca_explore.widgets.explorer.saved import Saved, from_saved
 from fca_explore.widgets.explorer.searches import conditions_of, with_rows
 from fca_explore.widgets.explorer.settings import (
     FINDINGS,
@@ -28,8 +31,6 @@ from fca_explore.widgets.explorer.settings import (
 from fca_explore.widgets.explorer.stops import readable_minsupp
 from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS, View, closure_in, heirs
 from fca_explore.widgets.history import History
-
-_DRAGGED = ("minsupp", "minconf", "inner", "k")
 
 
 def _opening(data: Explorable, recipe: str) -> tuple[Settings, Lattices]:
@@ -59,6 +60,29 @@ def _with_threshold(settings: Settings, lattices: Lattices) -> Settings:
     if minsupp is None:
         minsupp = VIEWS[settings.view].threshold(settings, lattices)
     return replace(settings, minsupp=minsupp)
+
+
+def _laid_out(settings: Settings, diagram: Diagram) -> Settings:
+    layout = Layout.of(diagram)
+    return replace(settings, layouts=settings.layouts | {settings.view: layout})
+
+
+def _frame(settings: Settings) -> object:
+    """What no layout outlives a change of."""
+    return settings.recipe, settings.style.get("layout"), settings.style.get("height")
+
+
+def _of_findings(
+    old: Settings, found: Findings, numbers: Iterable[int] | None
+) -> tuple[Settings, Lattices]:
+    chosen = None if numbers is None else list(numbers)
+    lattice = found.lattice(chosen)
+    recipe = lattice_of_findings(old, chosen, lattice.context is not None)
+    data = lattice if lattice.context is None else lattice.context
+    settings = Settings(data, recipe, 1.0, back=replace(old, view=FINDINGS))
+    readable = lattice.iceberg(readable_minsupp(lattice, lattice.minsupp))
+    numbers = None if chosen is None else tuple(chosen)
+    return replace(settings, chosen=numbers), Lattices(data, readable)
 
 
 def _is_target(target: str, lattices: Lattices) -> bool:
@@ -95,8 +119,9 @@ class ExplorerState:
             lattices.searches.outcomes(first.target)
         if "view" not in given:
             first = replace(first, view=_first_view(first, lattices, raw))
-        self.settings = _with_threshold(first, lattices)
-        self.picture = self.view.draw(self.settings, lattices, None)
+        first = _with_threshold(first, lattices)
+        self.picture = VIEWS[first.view].draw(first, lattices, None)
+        self.settings = _laid_out(first, self.picture.diagram)
         self.history = History(self.settings)
         self.heirs: dict[str, str] = {}
         self.rule: Rule | None = None
@@ -122,9 +147,9 @@ class ExplorerState:
         """Set some settings. Changes in a row with the same ``gesture`` undo as one."""
         self._change(gesture, changes, (FINDINGS, ICEBERGS))
 
-    def slide(self, minsupp: float | None) -> None:
+    def slide(self, minsupp: float | None, gesture: str | None = None) -> None:
         """Set the support of the kind of picture that is shown; None has the explorer choose."""
-        self._change(None, {"minsupp": minsupp}, [self.settings.kind])
+        self._change(gesture, {"minsupp": minsupp}, [self.settings.kind])
 
     def _change(self, gesture: str | None, changes: dict[str, Any], kinds: Iterable[str]) -> None:
         old = new = self.settings
@@ -149,25 +174,27 @@ class ExplorerState:
         new = _with_threshold(new, lattices)
         if new.minsupp != old.minsupp and "draw_all" not in changes:
             new = replace(new, draw_all=False)
+        if _frame(new) != _frame(old.source if new.back is None else old):
+            new = replace(new, layouts=frozendict())
+        elif new.view not in new.layouts and new.back is old.back and new.kind == old.kind:
+            new = replace(new, layouts=new.layouts | {new.view: old.layouts[old.view]})
         self._show(new, lattices)
-        dragged = changed[0] if len(changed) == 1 and changed[0] in _DRAGGED else None
-        self.history.push(self.settings, gesture or dragged)
+        self.history.push(self.settings, gesture)
 
-    def _show(self, new: Settings, lattices: Lattices | None = None, tidy: bool = False) -> None:
+    def _show(self, new: Settings, lattices: Lattices | None = None) -> None:
+        """Draw the settings, starting from their layout for the view."""
         old, before = self.settings, self.picture
         lattices = lattices or self.lattices_of(new.data)
-        geometry = [
-            (s.recipe, s.kind, s.style.get("layout"), s.style.get("height")) for s in (old, new)
-        ]
-        view = VIEWS[new.view]
-        pins = new.pinned.get(group := view.geometry(new), {})
-        unpinned = self.view.geometry(old) == group and before.diagram.pinned.keys() - pins
-        afresh = tidy or unpinned or geometry[0] != geometry[1]
-        drawn = view.draw(new, lattices, None if afresh else before.diagram)
+        drawn = VIEWS[new.view].draw(new, lattices, new.layouts.get(new.view))
         restricted = (old.restriction, old.view) != (new.restriction, new.view)
         related = new.data is old.data if new.kind == old.kind else bool(new.back or old.back)
         found = heirs(before, drawn) if restricted and related else {}
-        self.settings, self.picture, self.heirs, self.rule = new, drawn, found, None
+        self.settings, self.picture, self.heirs, self.rule = (
+            _laid_out(new, drawn.diagram),
+            drawn,
+            found,
+            None,
+        )
         # The findings' data and their lattice stay at hand together, so that going back is quick.
         others = [held for held in self._at_hand if held is not lattices and (new.back or old.back)]
         self._at_hand = [lattices, *others[:1]]
@@ -180,7 +207,7 @@ class ExplorerState:
         self._start(settings, lattices)
 
     def _start(self, settings: Settings, lattices: Lattices) -> None:
-        self._show(_with_threshold(settings, lattices), lattices, tidy=True)
+        self._show(_with_threshold(settings, lattices), lattices)
         self.history.push(self.settings)
         self.choose(None)
 
@@ -212,31 +239,49 @@ class ExplorerState:
         if not (every if chosen is None else chosen):
             raise ValueError("There is no finding to show as a lattice.")
         numbers = None if chosen is None else [i for i, one in enumerate(every) if one in chosen]
-        lattice = found.lattice(chosen)
-        recipe = lattice_of_findings(old, numbers, lattice.context is not None)
-        data = lattice if lattice.context is None else lattice.context
+        settings, lattices = _of_findings(old, found, numbers)
         kept = {name: getattr(old, name) for name in ("minconf", "minlift", "target", "k")}
-        settings = Settings(data, recipe, 1.0, back=replace(old, view=FINDINGS), **kept)
-        readable = lattice.iceberg(readable_minsupp(lattice, lattice.minsupp))
-        self._start(settings, Lattices(data, readable))
+        self._start(replace(settings, **kept), lattices)
+
+    def restore(self, saved: Saved) -> None:
+        """Show the picture of a draft or of copied code, as one step."""
+        source = self.settings.source
+        lattices = self.lattices_of(source.data)
+        try:
+            settings = from_saved(saved, Settings(source.data, source.recipe, 1.0), self.variables)
+            if "lattice" in saved:
+                saved, found = saved["lattice"], lattices.searches.findings(settings)
+                start, lattices = _of_findings(settings, found, saved.get("chosen"))
+                settings = from_saved(saved, start, self.variables)
+        except (AttributeError, LookupError, TypeError) as fault:
+            raise ValueError("This is no saved picture. Copy it from the Export tab.") from fault
+        if saved.get("minsupp") is None:
+            settings = _with_threshold(settings, lattices)
+        self._show(settings, lattices)
+        self.history.push(self.settings)
 
     def travel(self, offset: int) -> None:
         """Undo (-1) or redo (1), if there is anything to."""
         if settings := self.history.peek(offset):
             self._show(settings)
+            self.settings = settings
             self.history.move(offset)
 
     def move(self, key: str, x: float, y: float) -> None:
         """Pin a node, as near to (x, y) as its parents and children allow."""
         moved, group = self.picture.diagram.move(key, x, y), self.view.geometry(self.settings)
-        self.settings = replace(self.settings, pinned=self.settings.pinned | {group: moved.pinned})
-        arguments = self.picture.arguments | {"pinned": moved.pinned}
-        self.picture, self.heirs = replace(self.picture, diagram=moved, arguments=arguments), {}
+        pinned, rule = self.settings.pinned | {group: moved.pinned}, self.rule
+        # Drawn anew, since the shades of classes depend on where their nodes are.
+        self._show(_laid_out(replace(self.settings, pinned=pinned), moved))
+        self.rule = rule
         self.history.push(self.settings, f"move {key}")
 
     def tidy(self) -> None:
-        """Let go of the pinned nodes, and lay the diagram out afresh."""
-        self._show(replace(self.settings, pinned=frozendict()), tidy=True)
+        """Let go of this view's pinned nodes, and lay it out afresh."""
+        old, group = self.settings, self.view.geometry(self.settings)
+        pinned = {name: pins for name, pins in old.pinned.items() if name != group}
+        layouts = {v: own for v, own in old.layouts.items() if VIEWS[v].geometry(old) != group}
+        self._show(replace(old, pinned=frozendict(pinned), layouts=frozendict(layouts)))
         self.history.push(self.settings, "tidy")
 
     def choose(self, concept: Concept | None) -> None:

@@ -1,7 +1,8 @@
 """From settings to what the canvas shows. A view is a ``View`` with an entry in ``VIEWS``."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from itertools import permutations
 
 from fca_explore.api.concept import Concept
@@ -12,6 +13,7 @@ from fca_explore.api.lattice import Lattice
 from fca_explore.core.errors import LimitError
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.lattices import TOP, Lattices
+from fca_explore.widgets.explorer.layouts import Layout, Places, places_of
 from fca_explore.widgets.explorer.searches import conditions_of
 from fca_explore.widgets.explorer.settings import FINDINGS, Colouring, Restriction, Settings
 
@@ -39,6 +41,13 @@ class Picture:
     """Whether only the top is drawn."""
     findings: Findings | None = None
     """If given, they are drawn instead, and ``drawn`` is just the top concept."""
+
+    @cached_property
+    def pins(self) -> Places:
+        """The pins with which a new call gives this picture: the user's, if they suffice."""
+        draw = getattr(self.drawn if self.findings is None else self.findings, self.method)
+        own, places = self.diagram.pinned, places_of(self.diagram)
+        return own if places_of(draw(**self.arguments, pinned=own)) == places else places
 
     @property
     def cards(self) -> dict[str, Finding]:
@@ -107,7 +116,7 @@ class View:
         """The support to use where the user has chosen none."""
         return lattices.readable(settings.restriction)
 
-    def geometry(self, settings: Settings) -> Hashable:
+    def geometry(self, settings: Settings) -> str:
         """Views with the same geometry share their pinned nodes."""
         return "line"
 
@@ -141,7 +150,16 @@ class View:
         shown = f"Shown: the top {len(picture.drawn):,}, with support from {reach}."
         return shown if picture.cut else ""
 
-    def draw(self, settings: Settings, lattices: Lattices, previous: Diagram | None) -> Picture:
+    def placed(
+        self, draw: Callable[..., Diagram], settings: Settings, previous: Layout | Diagram | None
+    ) -> Diagram:
+        pins = settings.pinned.get(self.geometry(settings), {})
+        layout = Layout(previous) if isinstance(previous, Diagram) else previous
+        return layout.follow(draw, pins) if layout else draw(pinned=pins)
+
+    def draw(
+        self, settings: Settings, lattices: Lattices, previous: Layout | Diagram | None
+    ) -> Picture:
         lattice = lattices.at(settings.restriction, settings.minsupp)
         drawn, via = self.subject(settings, lattices)
         method, arguments = self.call(settings, drawn, via)
@@ -150,9 +168,8 @@ class View:
             arguments["minlift"] = settings.minlift
         if settings.target and settings.colouring == Colouring() and drawn.context is not None:
             arguments["target"] = settings.target
-        arguments["pinned"] = settings.pinned.get(self.geometry(settings), {})
         arguments = {name: value for name, value in arguments.items() if value is not None}
-        diagram = getattr(drawn, method)(**arguments, previous=previous)
+        diagram = self.placed(partial(getattr(drawn, method), **arguments), settings, previous)
         cut = drawn.minsupp > settings.minsupp
         return Picture(lattice, drawn, diagram, method, arguments, via, cut)
 
@@ -161,7 +178,7 @@ class Nested(View):
     label, hint = "Nested", "The frequent attributes' diagram, inside each node of the others'"
     nests = True
 
-    def geometry(self, settings: Settings) -> Hashable:
+    def geometry(self, settings: Settings) -> str:
         return "nested"
 
     def call(self, settings: Settings, drawn: Lattice, via: Restriction | None) -> Call:
@@ -204,8 +221,8 @@ class Neighbourhood(View):
     label, hint = "Neighbours", "One concept with its parents and children"
     walks = True
 
-    def geometry(self, settings: Settings) -> Hashable:
-        return settings.centre
+    def geometry(self, settings: Settings) -> str:
+        return f"around {settings.centre}"
 
     def call(self, settings: Settings, drawn: Lattice, via: Restriction | None) -> Call:
         centre = closure_in(drawn, settings.centre)
@@ -223,8 +240,8 @@ class Cards(View):
     def threshold(self, settings: Settings, lattices: Lattices) -> float:
         return _OVERVIEW_SUPPORT if settings.target is None else 0.0
 
-    def geometry(self, settings: Settings) -> Hashable:
-        return FINDINGS, settings.target
+    def geometry(self, settings: Settings) -> str:
+        return f"{FINDINGS} for {settings.target}"
 
     def remark(self, settings: Settings, picture: Picture) -> str:
         if not picture.findings:
@@ -233,13 +250,14 @@ class Cards(View):
             return "An overview. To explain one column, name it above."
         return "Click a card to see who is in it."
 
-    def draw(self, settings: Settings, lattices: Lattices, previous: Diagram | None) -> Picture:
+    def draw(
+        self, settings: Settings, lattices: Lattices, previous: Layout | Diagram | None
+    ) -> Picture:
         found = lattices.searches.findings(settings)
-        pinned = settings.pinned.get(self.geometry(settings), {})
         top = lattices.at(settings.restriction, 1.0)
         assert top is not None
-        diagram = found.draw(pinned=pinned, previous=previous)
-        return Picture(None, top, diagram, "draw", {"pinned": pinned}, None, False, found)
+        diagram = self.placed(found.draw, settings, previous)
+        return Picture(None, top, diagram, "draw", {}, None, False, found)
 
 
 VIEWS = {

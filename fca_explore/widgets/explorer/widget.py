@@ -18,27 +18,28 @@ from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context, read
 from fca_explore.api.rule import Rule
 from fca_explore.core.conditions import callers_variables
+from fca_explore.core.files import atomic_path
 from fca_explore.core.names import OneOrMore, unknown
 from fca_explore.core.threshold import Threshold
 from fca_explore.widgets.app import UndoableApp, box
 from fca_explore.widgets.explorer.bars import Breadcrumb, Footer, remark, summary
 from fca_explore.widgets.explorer.checks import checked
-from fca_explore.widgets.explorer.code import as_code
+from fca_explore.widgets.explorer.code import as_call, as_code
+from fca_explore.widgets.explorer.draft import DraftBar
 from fca_explore.widgets.explorer.explain import Explain
 from fca_explore.widgets.explorer.lattices import n_objects
 from fca_explore.widgets.explorer.notes import Notes
-from fca_explore.widgets.explorer.settings import Explorable
+from fca_explore.widgets.explorer.report import report
+from fca_explore.widgets.explorer.saved import Saved
+from fca_explore.widgets.explorer.settings import TRAITS, Explorable
 from fca_explore.widgets.explorer.sliders import Sliders
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.tabs import Side
 from fca_explore.widgets.explorer.tabs.data import example_recipe
 from fca_explore.widgets.explorer.views import closure_in
+from fca_explore.widgets.history import History
 from fca_explore.widgets.panel import Canvas
 
-_TRAITS = (
-    *("minsupp", "minconf", "minlift", "target", "k"),
-    *("attributes", "where", "having", "view", "inner"),
-)
 _CONTEXT_FILES = (".cxt", ".cex", ".oal", ".slf", ".json")
 _FIRST_EXAMPLE = "living_beings"
 
@@ -110,8 +111,9 @@ class Explorer(UndoableApp[ExplorerState]):
         self._sliders, self._side = Sliders(self, state), Side(self, state)
         self._breadcrumb, self._footer = Breadcrumb(self, state), Footer(self, state)
         self._explain, self._notes = Explain(self, state), Notes(self, state)
-        self._side.open = tab
+        self._drafts, self._side.open = DraftBar(self, state), tab
         self.children = [
+            self._drafts.widget,
             box(self._explain.widget, self._sliders.widget, classes="fca-bar"),
             self._explain.hint,
             box(self._breadcrumb.widget, self._side.strip, classes="fca-bar"),
@@ -162,6 +164,34 @@ class Explorer(UndoableApp[ExplorerState]):
         """The Python that rebuilds what is on the screen."""
         return as_code(self._state.settings, self._state.picture)
 
+    @property
+    def call(self) -> str:
+        """The Python that opens this explorer again, as it is."""
+        return as_call(self._state.settings)
+
+    def save(
+        self,
+        path: str | os.PathLike[str],
+        format: str | None = None,
+        *,
+        title: str | None = None,
+        objects: bool = False,
+    ) -> None:
+        """Write the picture or, as ``.html``, a report for a reader without Python.
+
+        The report names no object and shows no row, unless ``objects`` is true.
+        """
+        if (format or Path(path).suffix[1:].lower()) in ("html", "htm"):
+            page = report(self._state, title, objects)
+            with atomic_path(path) as temporary:
+                temporary.write_text(page, "utf-8")
+        elif title is not None or objects:
+            raise ValueError("title and objects are for a report. Let the name end in .html.")
+        elif not self._state.picture.drawn.n_objects:
+            raise ValueError(f"{remark(self._state)} There is no picture to save.")
+        else:
+            self.diagram.save(path, format)
+
     def choose(self, attributes: OneOrMore | Finding) -> None:
         """Choose the concept of these attributes, or a finding, as a click on it does."""
         state = self._state
@@ -193,13 +223,13 @@ class Explorer(UndoableApp[ExplorerState]):
             return self._state.settings.data.attributes
         return value
 
-    @traitlets.validate(*_TRAITS)
+    @traitlets.validate(*TRAITS)
     def _apply(self, proposal: Bunch) -> object:
         name = proposal["trait"].name
         if proposal["value"] is self._setting(name):
             return proposal["value"]
         # Under hold_trait_notifications, other traits are waiting too.
-        wanted = {other: getattr(self, other) for other in _TRAITS} | {name: proposal["value"]}
+        wanted = {other: getattr(self, other) for other in TRAITS} | {name: proposal["value"]}
         try:
             self._state.change(**{n: v for n, v in wanted.items() if v is not self._setting(n)})
         except ValueError as error:
@@ -208,7 +238,11 @@ class Explorer(UndoableApp[ExplorerState]):
         self.redraw(but=name)
         return self._setting(name)
 
+    def appeared(self) -> None:
+        self._drafts.start()
+
     def _settle(self) -> None:
+        self._state.history.rest()
         self._attempt(self._sliders.show_plot)
         self.refresh_still()
 
@@ -275,11 +309,13 @@ class Explorer(UndoableApp[ExplorerState]):
                 self._sliders,
                 self._explain,
                 self._notes,
+                self._drafts,
             ):
                 part.show()
+        self._drafts.keep()
         # The user's observers run last, and may set traits themselves.
         with self.hold_trait_notifications():
-            for name in _TRAITS:
+            for name in TRAITS:
                 if name != but:
                     setattr(self, name, self._setting(name))
 
@@ -301,6 +337,7 @@ def explore(
     *,
     target: str | None = None,
     mincount: int | None = None,
+    picture: Saved | None = None,
     **traits: object,
 ) -> Explorer:
     """Live findings and iceberg lattices, with sliders, projection, selection, rules and export.
@@ -314,6 +351,7 @@ def explore(
         minsupp: By default one that gives a readable diagram.
         target: The column, attribute or condition to explain.
         mincount: A number of objects, to set ``minsupp`` from.
+        picture: The style and the nodes' places, as ``Explorer.call`` writes them.
         **traits: First values for the other traits of ``Explorer``.
 
     >>> ex = fca.explore(fca.datasets.load("mushroom"), minsupp=0.85)
@@ -321,9 +359,9 @@ def explore(
     >>> ex.lattice
     <Lattice: 12 concepts at minsupp=0.7, 8,416 objects>
     """
-    if strange := sorted(traits.keys() - set(_TRAITS)):
+    if strange := sorted(traits.keys() - set(TRAITS)):
         raise ValueError(
-            f"{unknown('option of explore', strange[0], _TRAITS)} To choose scales, or how a file "
+            f"{unknown('option of explore', strange[0], TRAITS)} To choose scales, or how a file "
             "is read, pass a context from Context.from_dataframe or read_context."
         )
     caller = sys._getframe(1)
@@ -348,4 +386,8 @@ def explore(
     state = ExplorerState(
         data, recipe, minsupp, raw=raw, variables=variables, target=target, **traits
     )
+    if picture is not None:
+        given = {name: getattr(state.settings, name) for name in (*traits, "target", "view")}
+        state.restore({**given, "minsupp": minsupp, **picture})
+        state.history = History(state.settings)
     return Explorer(state, tab)

@@ -53,7 +53,7 @@ function render({ model, el }) {
     const target = event.target.closest("[data-action], [data-copy]");
     if (!target || isField(target)) return;
     if (target.dataset.copy === undefined) return report(target);
-    getSelection().selectAllChildren(el.querySelector("pre"));
+    getSelection().selectAllChildren(target.closest(".fca-code").querySelector("pre"));
     navigator.clipboard?.writeText(target.dataset.copy).then(() => (target.textContent = "Copied"), () => {});
   });
   el.addEventListener("change", ({ target }) => {

@@ -13,8 +13,8 @@ from fca_explore.core.markup import join
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
+from fca_explore.widgets.explorer.profile import profile
 from fca_explore.widgets.explorer.searches import outcome_of, written_value
-from fca_explore.widgets.explorer.tabs.profile import profile
 from fca_explore.widgets.markup import aside, button, checkbox, chips, data_rows, div, note, tag
 
 _MATCHES = 8

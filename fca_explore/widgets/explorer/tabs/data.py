@@ -118,7 +118,7 @@ class DataTab(Part):
 
     def _open_example(self, name: str) -> None:
         if name:
-            self.state.open(datasets.load(name), example_recipe(name))
+            self.state.open(datasets.load(name), example_recipe(name), raw=False)
             self._shaper.give_up()
             self._start_over("Columns")
 

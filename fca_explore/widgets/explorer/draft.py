@@ -1,0 +1,96 @@
+"""The explorer's drafts: keeping the picture as it changes, and offering those of earlier runs."""
+
+import json
+from collections.abc import Mapping
+from contextlib import suppress
+
+from fca_explore.core.markup import join
+from fca_explore.core.wording import percent
+from fca_explore.widgets.drafts import Draft, Drafts
+from fca_explore.widgets.explorer.lattices import n_objects
+from fca_explore.widgets.explorer.part import Part
+from fca_explore.widgets.explorer.saved import Saved, as_saved
+from fca_explore.widgets.explorer.settings import Explorable
+from fca_explore.widgets.explorer.views import VIEWS
+from fca_explore.widgets.markup import aside, button
+from fca_explore.widgets.panel import Panel
+
+_OFFERED = 3
+
+
+def _fingerprint(data: Explorable) -> object:
+    """Quick for any number of rows. Data that it confuses can take the same picture."""
+    counts = data.attribute_counts
+    return n_objects(data), list(counts.index), counts.tolist()
+
+
+def _title(saved: Saved) -> str:
+    shown = saved.get("lattice", saved)
+    view = VIEWS[shown["view"]]
+    about = shown.get("target") if view.finds else percent(shown["minsupp"], 2, trim=True)
+    return ", ".join(filter(None, (view.label, about, saved.get("where"))))
+
+
+class DraftBar(Part):
+    """Drafts go by the data on the screen, so each table that is opened has its own."""
+
+    widget: Panel
+
+    def build(self) -> None:
+        self.widget = self.app.panel(
+            "fca-bar fca-drafts", restore=self._restore, forget=self._forget
+        )
+        self._drafts: Drafts | None = None
+        self._data: Explorable | None = None
+        self._opened: dict[str, tuple[Drafts, list[tuple[str, Draft]]]] = {}
+        self._offers: list[tuple[str, Draft]] = []
+        self._first = self._kept = self.state.settings
+        self._trouble = ""
+
+    def start(self) -> None:
+        """Begin to offer and keep drafts, for the data on the screen."""
+        self._data = self.state.settings.source.data
+        mark = _fingerprint(self._data)
+        if (name := repr(mark)) not in self._opened:
+            drafts, offers = Drafts("explorer", mark), []
+            shown = json.loads(json.dumps(as_saved(self.state.settings)))
+            for draft in drafts.earlier(_OFFERED):
+                with suppress(LookupError, TypeError, ValueError):
+                    if isinstance(draft.value, Mapping) and draft.value != shown:
+                        offers.append((_title(draft.value), draft))
+            self._opened[name] = drafts, offers
+        self._drafts, self._offers = self._opened[name]
+        self.show()
+
+    def keep(self) -> None:
+        settings = self.state.settings
+        if self._drafts is None or settings is self._kept:
+            return
+        self._kept, self._trouble = settings, ""
+        try:
+            self._drafts.keep(None if settings is self._first else as_saved(settings))
+        except OSError as problem:
+            self._trouble = f"No draft is kept, so copy the code from the Export tab: {problem}"
+        self.show()
+
+    def _restore(self, place: str) -> None:
+        for _, (saved, _) in self._offers[int(place) :][:1]:
+            assert isinstance(saved, Mapping)
+            self.state.restore(saved)
+        self._offers.clear()
+
+    def _forget(self) -> None:
+        assert self._drafts is not None
+        self._drafts.forget_earlier()
+        self._offers.clear()
+
+    def show(self) -> None:
+        if self._drafts is not None and self._data is not self.state.settings.source.data:
+            self.start()
+        buttons = [
+            button(f"Restore {title:.40} ({time.day} {time:%b, %H:%M})", "restore", i, title=title)
+            for i, (title, (_, time)) in enumerate(self._offers)
+        ]
+        forget = button("Forget", "forget", title="Delete the earlier pictures", class_="fca-link")
+        offer = bool(buttons) and join(aside("You explored these data before."), buttons, forget)
+        self.widget.html = join(offer, self._trouble and aside(self._trouble))
