@@ -9,14 +9,14 @@ from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice
 from fca_explore.core.markup import join
-from fca_explore.core.wording import percent, plural
+from fca_explore.core.wording import percent, plural, population
 from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.settings import FINDINGS, Settings
 from fca_explore.widgets.explorer.sliders import share
 from fca_explore.widgets.explorer.state import ExplorerState
-from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS
-from fca_explore.widgets.markup import aside, button, tag, toggle
+from fca_explore.widgets.explorer.views import CHOICES, DRAWN_WHOLE, VIEWS
+from fca_explore.widgets.markup import aside, button, choice, tag, toggle
 from fca_explore.widgets.panel import Panel
 
 
@@ -73,9 +73,13 @@ def summary(state: ExplorerState) -> str:
     picture = state.picture
     if picture.findings is not None:
         return f"{picture.findings.summary}."
+    if picture.steps:
+        objects = population(picture.drawn.n_objects, picture.drawn.weighted)
+        return f"{plural(len(picture.diagram.lattice), 'concept')} of {objects}."
     size = len(picture.lattice) if picture.lattice is not None else state.lattices.limit
     more = "More than " if picture.lattice is None else ""
-    return f"{more}{plural(size, 'concept')} of {plural(picture.drawn.n_objects, 'object')}."
+    objects = population(picture.drawn.n_objects, picture.drawn.weighted)
+    return f"{more}{plural(size, 'concept')} of {objects}."
 
 
 def _selection_notes(state: ExplorerState) -> list[str]:
@@ -114,12 +118,12 @@ def _about_picture(state: ExplorerState) -> str:
     if said := state.view.remark(settings, picture):
         return said
     if settings.back and len(drawn) > 1:
-        lower = " Lower the support for smaller groups." if drawn.mincount > 1 else ""
+        lower = "" if drawn.complete else " Lower the support for smaller groups."
         return f"The findings' conditions, combined.{lower}"
     if len(drawn) == 1 and settings.minsupp and not state.view.finds:
-        counts = state.lattices.data(settings.restriction).attribute_counts
-        if len(rest := counts[counts < drawn.n_objects]):
-            best = rest.max() / drawn.n_objects
+        supports = state.lattices.data(settings.restriction).attribute_supports
+        if len(rest := supports[supports < 1]):
+            best = rest.max()
             reach = percent(int(100 * best) / 100 or best, 2, trim=True)
             return f"The best attribute, {rest.idxmax()}, reaches {reach}. Lower the support."
     return ""
@@ -134,6 +138,7 @@ class Footer(Part):
         self.views = self.app.panel("fca-tight", view=self._view, tidy=self.state.tidy)
         self.onward = self.app.panel(
             "fca-tight fca-onward",
+            concepts=self.setter("concepts"),
             lattice=self.state.show_as_lattice,
             picked=lambda: self.state.show_as_lattice(self.state.picked),
         )
@@ -162,14 +167,18 @@ class Footer(Part):
         )
         self.views.html = join(
             (
-                toggle(view.label, "view", name, view is self.state.view, title=view.hint)
+                toggle(view.label, "view", name, name == settings.view, title=view.hint)
                 for name, view in VIEWS.items()
                 if not (view.finds and isinstance(settings.source.data, Lattice))
             ),
             button("Tidy", "tidy", class_="fca-plain", title="Lay the diagram out afresh"),
         )
         picked, why = len(self.state.picked), "The concept lattice over these findings' conditions"
+        ways = {name: view.label for name, view in CHOICES.items()}
         self.onward.html = join(
+            settings.view == FINDINGS
+            and isinstance(settings.data, Context)
+            and choice("Show", "concepts", None, ways, settings.concepts),
             bool(picture.findings)
             and button("Show as lattice", "lattice", title=why, class_="fca-primary"),
             picked > 0 and button(f"only the {picked} picked", "picked", class_="fca-link"),
@@ -182,8 +191,8 @@ class Footer(Part):
         inner, drawn = self.state.settings.inner, self.state.picture.drawn
         if not isinstance(inner, float):
             layer = [name for names in self.state.picture.diagram.layers[-1:] for name in names]
-            least = drawn.attribute_counts[layer].min() if layer and drawn.n_objects else None
-            inner = 1.0 if least is None else int(100 * least / drawn.n_objects) / 100
+            least = drawn.attribute_supports[layer].min() if layer and drawn.n_objects else None
+            inner = 1.0 if least is None else int(round(100 * least, 9)) / 100
         self.inner.value = round(100 * inner)
         by_hand = isinstance(self.state.settings.inner, tuple)
         boundary = f"Inner ≥ {percent(inner, 2, trim=True)}"

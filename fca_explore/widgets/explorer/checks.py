@@ -7,12 +7,14 @@ from fca_explore.core.conditions import Variables, with_values
 from fca_explore.core.names import unknown
 from fca_explore.core.threshold import fraction
 from fca_explore.widgets.explorer.settings import Explorable
-from fca_explore.widgets.explorer.views import VIEWS
+from fca_explore.widgets.explorer.views import CHOICES, VIEWS
 
 
 def checked(name: str, value: Any, data: Explorable, variables: Variables) -> Any:
     if name == "view" and value not in tuple(VIEWS):
         raise unknown("view", value, VIEWS)
+    if name == "concepts" and value not in tuple(CHOICES):
+        raise unknown("choice of concepts", value, CHOICES)
     if name == "where":
         if not isinstance(value, str | None):
             raise ValueError(f'A condition is text such as "age > 30", not {value!r}.')

@@ -96,11 +96,17 @@ def as_code(settings: Settings, picture: Picture) -> str:
     if picture.findings is not None:
         return _script("found", _findings(settings), picture)
     data, own, source = settings.data, settings.restriction, settings.recipe
+    if picture.steps:
+        calls = (_call(method, **arguments) for method, arguments in picture.steps)
+        chain = _chain(source, _selection(own), _projection(own, data, source), *calls)
+        return _script("poset", chain, picture)
     first = picture.via or own
     origin = picture.drawn.origin if picture.via else picture.drawn
     threshold: dict[str, float] = {"minsupp": settings.minsupp}
     if picture.cut and origin is not None:
-        threshold = {"mincount": origin.mincount}
+        threshold = (
+            {"minsupp": origin.minsupp} if origin.weighted else {"mincount": origin.mincount}
+        )
     if isinstance(data, Lattice):
         steps = [_selection(first, **threshold) or _call("iceberg", **threshold)]
         steps.append(_projection(first, data, source))

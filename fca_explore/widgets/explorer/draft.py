@@ -10,8 +10,8 @@ from fca_explore.widgets.drafts import Draft, Drafts
 from fca_explore.widgets.explorer.lattices import n_objects
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.saved import Saved, as_saved
-from fca_explore.widgets.explorer.settings import Explorable
-from fca_explore.widgets.explorer.views import VIEWS
+from fca_explore.widgets.explorer.settings import FINDINGS, Explorable
+from fca_explore.widgets.explorer.views import SHOWN
 from fca_explore.widgets.markup import aside, button
 from fca_explore.widgets.panel import Panel
 
@@ -26,8 +26,9 @@ def _fingerprint(data: Explorable) -> object:
 
 def _title(saved: Saved) -> str:
     shown = saved.get("lattice", saved)
-    view = VIEWS[shown["view"]]
-    about = shown.get("target") if view.finds else percent(shown["minsupp"], 2, trim=True)
+    finds = shown["view"] == FINDINGS
+    view = SHOWN[shown.get("concepts", FINDINGS) if finds else shown["view"]]
+    about = shown.get("target") if finds else percent(shown["minsupp"], 2, trim=True)
     return ", ".join(filter(None, (view.label, about, saved.get("where"))))
 
 

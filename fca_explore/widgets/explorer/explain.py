@@ -38,7 +38,9 @@ class Explain(Part):
     def _explain(self, text: str) -> None:
         # A first question deserves its answer; with a later one, the user keeps the view.
         first = text.strip() and self.state.settings.target is None
-        self.state.change(None, target=text, **({"view": FINDINGS} if first else {}))
+        self.state.change(
+            None, target=text, **({"view": FINDINGS, "concepts": FINDINGS} if first else {})
+        )
         self._shown = None
 
     def _report(self, problem: str) -> None:

@@ -110,6 +110,8 @@ class Lattices:
             return (
                 whole is self._data
             )  # with nothing to mine, select itself refuses what is inexact
+        if whole.weighted:
+            return whole.complete
         return minsupp * n_objects(self.data(selection)) >= whole.mincount
 
     def top(self, restriction: Restriction, size: int) -> Lattice:
@@ -117,7 +119,7 @@ class Lattices:
         entry = self._entry(restriction)
         if entry.top is None or entry.top[0] < size:
             entry.top = size, self.data(restriction).largest_iceberg(size)
-            if entry.lattice is None or entry.top[1].mincount < entry.lattice.mincount:
+            if entry.lattice is None or entry.top[1].minsupp < entry.lattice.minsupp:
                 entry.lattice = entry.top[1]
         return entry.top[1].largest_iceberg(size)
 
@@ -140,5 +142,7 @@ class Lattices:
         """The lowest minsupp that can be shown: above 0 only for an iceberg without objects."""
         if not isinstance(whole := self._data, Lattice):
             return 0.0
+        if whole.weighted and restriction.having and len(whole):
+            return min(1.0, whole.minsupp / (whole.support(restriction.having) or 1))
         size = whole.concept(restriction.having).count if len(whole) else 0
         return min(1.0, whole.mincount / size) if restriction.having and size else whole.minsupp

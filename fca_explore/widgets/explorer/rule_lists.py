@@ -9,6 +9,7 @@ from fca_explore.core.significance import LEVEL
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.settings import Restriction, Settings
 from fca_explore.widgets.explorer.state import ExplorerState
+from fca_explore.widgets.explorer.views import is_before_selection
 
 _MOST_CONCEPTS = 10_000
 _LONGEST = 4
@@ -29,9 +30,12 @@ def _support(lattice: Lattice) -> str:
 def bases(state: ExplorerState) -> RuleList:
     """The Luxenburger basis at any confidence, of more than is drawn where that is quick."""
     picture = state.picture
-    drawn = picture.lattice is None or picture.method == "draw_classes"
-    whole = picture.diagram.lattice if drawn else picture.lattice
-    assert whole is not None
+    if picture.steps:
+        whole = state.lattice
+    elif picture.method == "draw_classes" and not is_before_selection(state.settings, picture.via):
+        whole = picture.diagram.lattice
+    else:
+        whole = picture.drawn if picture.lattice is None else picture.lattice
     lattice = whole.largest_iceberg(_MOST_CONCEPTS)
     cut = lattice.minsupp > state.settings.minsupp
     scope = f" of the top {len(lattice):,} concepts, from {_support(lattice)}" if cut else ""
@@ -59,7 +63,7 @@ def _pruned(state: ExplorerState, restriction: Restriction, scope: str = "") -> 
         lattice = lattice.iceberg(mincount=1)
     longest = _LONGEST if aim else _LONGEST - 1
     rules = lattice.rules(0, conclusion=aim, max_size=longest, max_conclusion=1)
-    if lattice.mincount > 1:
+    if not lattice.complete:
         scope += f" with support from {_support(lattice)}"
     if settings.back and settings.restriction.selects:
         scope += ", before the last selection"
@@ -98,7 +102,7 @@ def advice(candidates: Rules, found: RuleList, settings: Settings, pruned: bool)
         best = int(100 * candidates.sort("confidence")[0].confidence) / 100
         step = "Tick the arrows, and lower" if settings.minconf is None else "Lower"
         return f"The best confidence is {percent(best)}. {step} the confidence."
-    if found.lattice.mincount <= 1:
+    if found.lattice.complete:
         return "None stands out from chance." if pruned else "No threshold would give one."
     if found.lattice.minsupp > settings.minsupp or (pruned and settings.kind not in settings.asked):
         return "To reach a lower support, drop some attributes or select some objects."

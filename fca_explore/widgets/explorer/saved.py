@@ -12,7 +12,7 @@ from fca_explore.widgets.explorer.settings import FINDINGS, ICEBERGS, TRAITS, Co
 
 type Saved = Mapping[str, Any]
 
-_PLAIN = (*TRAITS, "centre", "draw_all")
+_PLAIN = (*TRAITS, "concepts", "centre", "draw_all")
 _OTHERS = ("asked", "style", "colouring", "pinned", "places", "lattice", "chosen")
 
 

@@ -5,9 +5,12 @@ from collections.abc import Callable
 
 from fca_explore.api.context import Context
 from fca_explore.api.findings import Finding, Findings
+from fca_explore.api.poset import Poset
 from fca_explore.api.scan import Scan
 from fca_explore.core.wording import percent
 from fca_explore.widgets.explorer.settings import Explorable, Restriction, Settings
+
+type Call = tuple[str, dict[str, object]]
 
 MOST_FINDINGS = 20
 _KEPT = 6
@@ -46,6 +49,7 @@ class Searches:
     def __init__(self, data: Callable[[Restriction], Explorable]) -> None:
         self._data = data
         self._held: OrderedDict[object, tuple[int, Findings]] = OrderedDict()
+        self._path: list[tuple[object, object]] = []
         self._outcomes: dict[str, tuple[str, ...]] = {}
 
     def outcomes(self, target: str) -> tuple[str, ...]:
@@ -73,6 +77,19 @@ class Searches:
     def findings(self, settings: Settings) -> Findings:
         found = self._search(settings)[1]
         return found.head(settings.k) if len(found) > settings.k else found
+
+    def poset(self, restriction: Restriction, steps: tuple[Call, ...]) -> Poset:
+        """Call methods in turn, from the context on. Those of the last time are not redone."""
+        subject: object = self._data(restriction)
+        if not isinstance(subject, Context):
+            raise ValueError("Only findings can be chosen without the objects at hand.")
+        for depth, (method, arguments) in enumerate(steps):
+            key = restriction, method, arguments
+            if depth >= len(self._path) or self._path[depth][0] != key:
+                self._path[depth:] = [(key, getattr(subject, method)(**arguments))]
+            subject = self._path[depth][1]
+        assert isinstance(subject, Poset)
+        return subject
 
     def most(self, settings: Settings) -> int:
         """The slider's last stop: all the findings that there are, as far as is known."""

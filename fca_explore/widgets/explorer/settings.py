@@ -27,6 +27,10 @@ class Explorable(Protocol):
     def columns(self) -> dict[str, tuple[str, ...]]: ...
     @property
     def attribute_counts(self) -> pd.Series: ...
+    @property
+    def attribute_supports(self) -> pd.Series: ...
+    @property
+    def weighted(self) -> bool: ...
     def largest_iceberg(self, max_concepts: int) -> Lattice: ...
     def project(self, attributes: OneOrMore) -> Self: ...
     def select(self, where: str | None = None, *, having: OneOrMore | None = None) -> Self: ...
@@ -106,6 +110,7 @@ class Settings:
     having: tuple[str, ...] = ()
     attributes: tuple[str, ...] | None = None
     view: str = "line"
+    concepts: str = FINDINGS
     inner: float | tuple[str, ...] | None = None
     centre: tuple[str, ...] = ()
     draw_all: bool = False
@@ -117,6 +122,11 @@ class Settings:
     @property
     def restriction(self) -> Restriction:
         return Restriction(self.where, self.having, self.attributes)
+
+    @property
+    def shown(self) -> str:
+        """The view or, in the Findings view, the way in which its concepts are chosen."""
+        return self.concepts if self.view == FINDINGS else self.view
 
     @property
     def kind(self) -> str:

@@ -10,6 +10,8 @@ from markupsafe import Markup
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
+from fca_explore.widgets.explorer.searches import MOST_FINDINGS
+from fca_explore.widgets.explorer.settings import FINDINGS
 from fca_explore.widgets.explorer.stops import STEPS, nearest_step
 from fca_explore.widgets.markup import button, tag
 
@@ -82,9 +84,10 @@ class Sliders(Part):
         confidence = (self.arrows, self.confidence, self.typed_confidence, label("% confidence"))
         self.for_arrows = box(*confidence, classes="fca-tight fca-confidence")
         self.for_findings = box(self.number_text, self.number, classes="fca-tight fca-number-of")
+        self.for_support = box(*support, classes="fca-tight fca-support")
         self.widget = box(
             self.for_findings,
-            box(*support, classes="fca-tight fca-support"),
+            self.for_support,
             self.for_arrows,
             classes="fca-row fca-sliders",
         )
@@ -103,15 +106,18 @@ class Sliders(Part):
         state.slide(max(STEPS[step], state.lattices.floor(state.settings.restriction)), gesture)
 
     def show(self) -> None:
-        settings, found = self.state.settings, self.state.picture.findings
-        show_if(self.for_findings, found)
-        show_if(self.for_arrows, found is None)
-        show_if(self.above, found is None)
-        if found:
+        settings, picture, noun = self.state.settings, self.state.picture, self.state.view.noun
+        size = len(picture.diagram.lattice) if picture.steps else len(picture.findings or ())
+        show_if(self.for_findings, noun and size)
+        show_if(self.for_support, not picture.steps)
+        for control in self.for_arrows, self.above:
+            show_if(control, settings.view != FINDINGS)
+        if noun and size:
+            searches = self.state.lattices.searches
+            most = max(size, MOST_FINDINGS) if picture.steps else searches.most(settings)
             with self.number.hold_sync():
-                self.number.max = self.state.lattices.searches.most(settings)
-                self.number.value = len(found)
-            self.number_text.value = plural(len(found), "finding")
+                self.number.max, self.number.value = most, size
+            self.number_text.value = plural(size, noun)
         self.auto.html = button(
             "Auto",
             "auto",
@@ -130,7 +136,7 @@ class Sliders(Part):
 
     def show_plot(self) -> None:
         """This may mine, so it waits until the hand rests."""
-        if self.state.view.finds:
+        if self.state.settings.view == FINDINGS:
             return
         overview = self.state.lattices.overview(self.state.settings.restriction)
         if overview is not self._plotted:

@@ -28,8 +28,15 @@ from fca_explore.widgets.explorer.settings import (
     Restriction,
     Settings,
 )
-from fca_explore.widgets.explorer.stops import readable_minsupp
-from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS, View, closure_in, heirs
+from fca_explore.widgets.explorer.stops import STEPS, readable_minsupp
+from fca_explore.widgets.explorer.views import (
+    DRAWN_WHOLE,
+    SHOWN,
+    View,
+    closure_in,
+    heirs,
+    is_before_selection,
+)
 from fca_explore.widgets.history import History
 
 
@@ -45,7 +52,7 @@ def _first_view(settings: Settings, lattices: Lattices, raw: bool) -> str:
     if settings.target is not None:
         return FINDINGS
     if raw and not settings.asked and isinstance(settings.data, Context):
-        return FINDINGS if lattices.top(Restriction(), DRAWN_WHOLE).mincount > 1 else "line"
+        return "line" if lattices.top(Restriction(), DRAWN_WHOLE).complete else FINDINGS
     return "line"
 
 
@@ -58,13 +65,13 @@ def _asking(settings: Settings, minsupp: float | None, kinds: Iterable[str]) -> 
 def _with_threshold(settings: Settings, lattices: Lattices) -> Settings:
     minsupp = settings.asked.get(settings.kind)
     if minsupp is None:
-        minsupp = VIEWS[settings.view].threshold(settings, lattices)
+        minsupp = SHOWN[settings.shown].threshold(settings, lattices)
     return replace(settings, minsupp=minsupp)
 
 
 def _laid_out(settings: Settings, diagram: Diagram) -> Settings:
     layout = Layout.of(diagram)
-    return replace(settings, layouts=settings.layouts | {settings.view: layout})
+    return replace(settings, layouts=settings.layouts | {settings.shown: layout})
 
 
 def _frame(settings: Settings) -> object:
@@ -79,7 +86,7 @@ def _of_findings(
     lattice = found.lattice(chosen)
     recipe = lattice_of_findings(old, chosen, lattice.context is not None)
     data = lattice if lattice.context is None else lattice.context
-    settings = Settings(data, recipe, 1.0, back=replace(old, view=FINDINGS))
+    settings = Settings(data, recipe, 1.0, back=replace(old, view=FINDINGS, concepts=FINDINGS))
     readable = lattice.iceberg(readable_minsupp(lattice, lattice.minsupp))
     numbers = None if chosen is None else tuple(chosen)
     return replace(settings, chosen=numbers), Lattices(data, readable)
@@ -120,7 +127,7 @@ class ExplorerState:
         if "view" not in given:
             first = replace(first, view=_first_view(first, lattices, raw))
         first = _with_threshold(first, lattices)
-        self.picture = VIEWS[first.view].draw(first, lattices, None)
+        self.picture = SHOWN[first.shown].draw(first, lattices, None)
         self.settings = _laid_out(first, self.picture.diagram)
         self.history = History(self.settings)
         self.heirs: dict[str, str] = {}
@@ -131,7 +138,7 @@ class ExplorerState:
 
     @property
     def view(self) -> View:
-        return VIEWS[self.settings.view]
+        return SHOWN[self.settings.shown]
 
     @property
     def lattices(self) -> Lattices:
@@ -176,7 +183,7 @@ class ExplorerState:
             new = replace(new, draw_all=False)
         if _frame(new) != _frame(old.source if new.back is None else old):
             new = replace(new, layouts=frozendict())
-        elif new.view not in new.layouts and new.back is old.back and new.kind == old.kind:
+        elif new.view not in new.layouts and FINDINGS not in (old.view, new.view):
             new = replace(new, layouts=new.layouts | {new.view: old.layouts[old.view]})
         self._show(new, lattices)
         self.history.push(self.settings, gesture)
@@ -185,7 +192,7 @@ class ExplorerState:
         """Draw the settings, starting from their layout for the view."""
         old, before = self.settings, self.picture
         lattices = lattices or self.lattices_of(new.data)
-        drawn = VIEWS[new.view].draw(new, lattices, new.layouts.get(new.view))
+        drawn = SHOWN[new.shown].draw(new, lattices, new.layouts.get(new.shown))
         restricted = (old.restriction, old.view) != (new.restriction, new.view)
         related = new.data is old.data if new.kind == old.kind else bool(new.back or old.back)
         found = heirs(before, drawn) if restricted and related else {}
@@ -280,7 +287,7 @@ class ExplorerState:
         """Let go of this view's pinned nodes, and lay it out afresh."""
         old, group = self.settings, self.view.geometry(self.settings)
         pinned = {name: pins for name, pins in old.pinned.items() if name != group}
-        layouts = {v: own for v, own in old.layouts.items() if VIEWS[v].geometry(old) != group}
+        layouts = {v: own for v, own in old.layouts.items() if SHOWN[v].geometry(old) != group}
         self._show(replace(old, pinned=frozendict(pinned), layouts=frozendict(layouts)))
         self.history.push(self.settings, "tidy")
 
@@ -305,22 +312,49 @@ class ExplorerState:
         return [f for f in self.picture.findings or () if f.condition in self._picked]
 
     @property
-    def concept(self) -> Concept | None:
-        """The chosen concept or, in a later picture, the one that stands for it."""
+    def node(self) -> Concept | None:
+        """The chosen concept of the diagram or, in a later picture, the one that stands for it."""
         if self._chosen is None or self.view.finds:
             return None
         return closure_in(self.picture.diagram.lattice, self._chosen)
 
+    @property
+    def concept(self) -> Concept | None:
+        """The chosen node's concept among the selected objects, if it is frequent there."""
+        if (node := self.node) and is_before_selection(self.settings, self.picture.via):
+            return closure_in(self.picture.drawn, node.intent)
+        return node
+
+    def ends(self, rule: Rule) -> list[str | None]:
+        """The nodes of a rule's premise and of both its sides; None for one that is not drawn."""
+        diagram, both = self.picture.diagram, rule.premise + rule.conclusion
+        if self.settings.view == FINDINGS or not set(diagram.lattice.attributes).issuperset(both):
+            return [None, None]
+        concepts = (closure_in(diagram.lattice, side) for side in (rule.premise, both))
+        return [concept and diagram.key(concept) for concept in concepts]
+
+    def go_to(self, rule: Rule) -> None:
+        """Show a rule's concept among its neighbours, with the attributes and support it needs."""
+        both, gesture = rule.premise + rule.conclusion, f"go to {rule}"
+        if not set(self.settings.data.attributes).issuperset(both):
+            self.change(gesture, view=FINDINGS)
+        old, changes = self.settings, dict[str, object]()
+        if old.attributes is not None:
+            changes["attributes"] = {*old.attributes, *both}
+        suffices = old.view != FINDINGS and old.minsupp <= rule.support
+        changes["minsupp"] = old.minsupp if suffices else max(s for s in STEPS if s <= rule.support)
+        self._change(gesture, changes | {"view": "neighbourhood", "centre": both}, [ICEBERGS])
+        self.rule = rule
+
     def population(self) -> Context | Scan:
-        """The objects that are drawn, with all attributes of the data, projected away or not."""
-        settings, via = self.settings, self.picture.via
-        own = via or settings.restriction  # the Classes view may draw those of before a selection
+        """The selected objects, with all attributes of the data, projected away or not."""
+        settings, own = self.settings, self.settings.restriction
         if settings.back is None:
             return with_rows(self.lattices.data(own.selection))
         back = settings.back
         data = with_rows(self.lattices_of(back.data).data(back.restriction.selection))
         if isinstance(data, Context) and own.selects:
-            return data.select(objects=self.picture.diagram.lattice.top.extent)
+            return data.select(objects=self.picture.drawn.top.extent)
         return data.select(self.condition(own.having)) if own.having else data
 
     def condition(self, attributes: Iterable[str]) -> str:
@@ -353,6 +387,9 @@ class ExplorerState:
     def zoom(self, concept: Concept) -> None:
         """Select a concept's objects."""
         lattice = self.picture.diagram.lattice
+        if self.picture.steps:
+            self.hold([*self.settings.having, *concept.intent])
+            return
         common, having = set(lattice.top.intent), list(self.settings.having)
         # The rarest attributes that say it all make a shorter breadcrumb than the whole intent.
         chosen: list[str] = []

@@ -20,17 +20,19 @@ def readable_minsupp(overview: Lattice, floor: float) -> float:
     shown = overview.largest_iceberg(_SMALL)
     if len(shown) <= 2:  # many concepts tie just below the top, and more beat a single node
         shown = overview.largest_iceberg(AT_MOST)
-    elif shown.minsupp > floor and shown.mincount > 1:
-        counts = shown.attribute_counts.sort_values(ascending=False)
+    elif shown.minsupp > floor and not shown.complete:
+        supports = shown.attribute_supports.sort_values(ascending=False)
         narrow = (
-            shown.iceberg(mincount=int(counts.iloc[_LABELS]) + 1)
-            if len(counts) > _LABELS
+            shown.largest_iceberg(max(1, int((shown.supports > supports.iloc[_LABELS]).sum())))
+            if len(supports) > _LABELS
             else shown
         )
         for smaller in narrow, narrow.largest_iceberg(_READABLE):
             shown = smaller if len(smaller) >= _FEWEST else shown
-    if shown.minsupp <= floor or shown.mincount <= 1:
+    if shown.minsupp <= floor or shown.complete:
         return min(floor, 1.0)
     least = shown.mincount - 1 + 1e-9
     step = bisect_left(STEPS, True, key=lambda share: share * shown.n_objects > least)
+    if shown.weighted:
+        step = bisect_left(STEPS, shown.minsupp)
     return max(floor, STEPS[min(step, len(STEPS) - 1)])

@@ -4,23 +4,25 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import permutations
+from typing import Any
 
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
 from fca_explore.api.findings import Finding, Findings
 from fca_explore.api.lattice import Lattice
+from fca_explore.api.poset import Poset
 from fca_explore.core.errors import LimitError
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.lattices import TOP, Lattices
 from fca_explore.widgets.explorer.layouts import Layout, Places, places_of
-from fca_explore.widgets.explorer.searches import conditions_of
+from fca_explore.widgets.explorer.searches import Call, conditions_of
 from fca_explore.widgets.explorer.settings import FINDINGS, Colouring, Restriction, Settings
 
 type Subject = tuple[Lattice, Restriction | None]
-type Call = tuple[str, dict[str, object]]
 
 _WALKED = 20_000
+_RANKED = 2000
 _OVERVIEW_SUPPORT = 0.01  # what an overview keeps to when it is given no minsupp
 DRAWN_WHOLE = 300
 
@@ -41,11 +43,14 @@ class Picture:
     """Whether only the top is drawn."""
     findings: Findings | None = None
     """If given, they are drawn instead, and ``drawn`` is just the top concept."""
+    steps: tuple[Call, ...] = ()
+    """If given, they lead from the data to a poset, which is drawn in that way."""
 
     @cached_property
     def pins(self) -> Places:
         """The pins with which a new call gives this picture: the user's, if they suffice."""
-        draw = getattr(self.drawn if self.findings is None else self.findings, self.method)
+        subject = self.diagram.lattice if self.steps else self.drawn
+        draw = getattr(subject if self.findings is None else self.findings, self.method)
         own, places = self.diagram.pinned, places_of(self.diagram)
         return own if places_of(draw(**self.arguments, pinned=own)) == places else places
 
@@ -57,12 +62,17 @@ class Picture:
         return dict(zip(self.diagram.keys[1:], self.findings, strict=True))
 
 
-def closure_in(lattice: Lattice, intent: tuple[str, ...]) -> Concept | None:
+def closure_in(lattice: Lattice | Poset, intent: tuple[str, ...]) -> Concept | None:
     """The concept that stands for an intent from another threshold, projection or selection."""
     return next(_closures_in(lattice, [intent]))
 
 
-def _closures_in(lattice: Lattice, intents: list[tuple[str, ...]]) -> Iterator[Concept | None]:
+def _closures_in(
+    lattice: Lattice | Poset, intents: list[tuple[str, ...]]
+) -> Iterator[Concept | None]:
+    if isinstance(lattice, Poset):
+        yield from map({concept.intent: concept for concept in lattice}.get, intents)
+        return
     known = set(lattice.attributes)
     for intent in intents:
         try:
@@ -101,6 +111,11 @@ def heirs(before: Picture, after: Picture) -> dict[str, str]:
     return found
 
 
+def is_before_selection(settings: Settings, via: Restriction | None) -> bool:
+    """Whether the nodes stand for all objects, although some are selected."""
+    return via is not None and via.selects != settings.restriction.selects
+
+
 class View:
     """The line diagram. Other views override what they do differently."""
 
@@ -111,6 +126,8 @@ class View:
     """Whether it has an inner layer, whose boundary a slider sets."""
     finds = False
     """Whether it shows findings, which have a slider for their number, and no arrows or style."""
+    noun = ""
+    """What its slider for a number counts, if it has one."""
 
     def threshold(self, settings: Settings, lattices: Lattices) -> float:
         """The support to use where the user has chosen none."""
@@ -151,7 +168,10 @@ class View:
         return shown if picture.cut else ""
 
     def placed(
-        self, draw: Callable[..., Diagram], settings: Settings, previous: Layout | Diagram | None
+        self,
+        draw: Callable[..., Diagram[Any]],
+        settings: Settings,
+        previous: Layout | Diagram | None,
     ) -> Diagram:
         pins = settings.pinned.get(self.geometry(settings), {})
         layout = Layout(previous) if isinstance(previous, Diagram) else previous
@@ -164,7 +184,9 @@ class View:
         drawn, via = self.subject(settings, lattices)
         method, arguments = self.call(settings, drawn, via)
         arguments |= {"minconf": settings.minconf, **settings.style, **settings.colouring.options}
-        if settings.minconf is not None:
+        if is_before_selection(settings, via):
+            arguments["minconf"] = None  # they would be the rules of objects that are not selected
+        elif settings.minconf is not None:
             arguments["minlift"] = settings.minlift
         if settings.target and settings.colouring == Colouring() and drawn.context is not None:
             arguments["target"] = settings.target
@@ -235,7 +257,7 @@ class Neighbourhood(View):
 
 class Cards(View):
     label, hint = "Findings", "The few groups that say the most"
-    finds = True
+    finds, noun = True, "finding"
 
     def threshold(self, settings: Settings, lattices: Lattices) -> float:
         return _OVERVIEW_SUPPORT if settings.target is None else 0.0
@@ -260,6 +282,40 @@ class Cards(View):
         return Picture(None, top, diagram, "draw", {}, None, False, found)
 
 
+class Subset(View):
+    """Concepts for the Findings view that are chosen in another way."""
+
+    def __init__(
+        self, label: str, hint: str, noun: str, steps: Callable[[int], list[Call]]
+    ) -> None:
+        self.label, self.hint, self.noun, self._steps = label, hint, noun, steps
+
+    def threshold(self, settings: Settings, lattices: Lattices) -> float:
+        return 0.0
+
+    def geometry(self, settings: Settings) -> str:
+        return self.label
+
+    def remark(self, settings: Settings, picture: Picture) -> str:
+        return f"{self.hint}."
+
+    def draw(
+        self, settings: Settings, lattices: Lattices, previous: Layout | Diagram | None
+    ) -> Picture:
+        steps = tuple(self._steps(settings.k))
+        poset = lattices.searches.poset(settings.restriction, steps)
+        if len(poset) > DRAWN_WHOLE:
+            raise LimitError(
+                f"The {self.label} has {len(poset):,} concepts here, too many to read. "
+                "Drop some attributes, or select some objects."
+            )
+        top = lattices.at(settings.restriction, 1.0)
+        assert top is not None
+        arguments: dict[str, object] = {"target": settings.target} if settings.target else {}
+        diagram = self.placed(partial(poset.draw, **arguments), settings, previous)
+        return Picture(None, top, diagram, "draw", arguments, None, False, steps=steps)
+
+
 VIEWS = {
     FINDINGS: Cards(),
     "line": View(),
@@ -267,3 +323,25 @@ VIEWS = {
     "classes": Classes(),
     "neighbourhood": Neighbourhood(),
 }
+CHOICES = {
+    FINDINGS: VIEWS[FINDINGS],
+    "aoc": Subset(
+        "AOC-poset",
+        "The concepts that introduce an attribute or an object",
+        "",
+        lambda _: [("aoc_poset", {})],
+    ),
+    "factors": Subset(
+        "Factors",
+        "Few concepts that together cover the most crosses",
+        "factor",
+        lambda k: [("factors", {"k": k})],
+    ),
+    "stable": Subset(
+        "Most stable",
+        f"Those that depend least on single objects, out of the top {_RANKED:,}",
+        "concept",
+        lambda k: [("largest_iceberg", {"max_concepts": _RANKED}), ("most_stable", {"k": k})],
+    ),
+}
+SHOWN = VIEWS | CHOICES

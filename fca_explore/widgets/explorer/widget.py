@@ -31,12 +31,11 @@ from fca_explore.widgets.explorer.lattices import n_objects
 from fca_explore.widgets.explorer.notes import Notes
 from fca_explore.widgets.explorer.report import report
 from fca_explore.widgets.explorer.saved import Saved
-from fca_explore.widgets.explorer.settings import TRAITS, Explorable
+from fca_explore.widgets.explorer.settings import FINDINGS, TRAITS, Explorable
 from fca_explore.widgets.explorer.sliders import Sliders
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.tabs import Side
 from fca_explore.widgets.explorer.tabs.data import example_recipe
-from fca_explore.widgets.explorer.views import closure_in
 from fca_explore.widgets.history import History
 from fca_explore.widgets.panel import Canvas
 
@@ -253,7 +252,7 @@ class Explorer(UndoableApp[ExplorerState]):
             self._at_top = key is not None and state.finding is None
         else:
             state.choose(self.diagram.concept(key) if key and key in self.diagram else None)
-        if state.concept or state.finding:
+        if state.node or state.finding:
             self._side.open = "Concept"
 
     def _pick(self, key: str) -> None:
@@ -279,18 +278,14 @@ class Explorer(UndoableApp[ExplorerState]):
 
     def _marks(self) -> tuple[list[str], list[str]]:
         """The keys of the nodes to ring, and of the arrow to stress."""
-        diagram, rule, concepts = self.diagram, self.rule, [self.concept]
+        diagram, rule, node = self.diagram, self.rule, self._state.node
         if self._state.view.finds:
             cards = self._state.picture.cards
             chosen = [key for key, finding in cards.items() if finding == self.finding]
             # The top card has no profile, but the arrow keys start from it.
             return chosen or list(diagram.keys[:1] if self._at_top else ()), []
-        if rule:
-            if not set(diagram.lattice.attributes).issuperset(rule.premise + rule.conclusion):
-                return [], []
-            sides = rule.premise, rule.premise + rule.conclusion
-            concepts = [closure_in(diagram.lattice, side) for side in sides]
-        marked = [key for concept in concepts if concept and (key := diagram.key(concept))]
+        keys = self._state.ends(rule) if rule else [node and diagram.key(node)]
+        marked = [key for key in keys if key]
         return marked, marked if rule else []
 
     def redraw(self, but: str | None = None) -> None:
@@ -320,7 +315,7 @@ class Explorer(UndoableApp[ExplorerState]):
                     setattr(self, name, self._setting(name))
 
     def __repr__(self) -> str:
-        if self._state.view.finds:
+        if self.view == FINDINGS:
             return f"<Explorer: {summary(self._state).rstrip('.')}>"
         return f"<Explorer at minsupp={self.minsupp:g}: {summary(self._state).rstrip('.').lower()}>"
 
@@ -380,6 +375,8 @@ def explore(
         recipe, data = f"fca.read({os.fspath(data)!r})", read(data)
     elif not isinstance(data, Explorable):
         data, recipe, raw = as_context(data), f"fca.as_context({recipe})", True
+    if mincount is not None and data.weighted:
+        raise ValueError("With weights, no support stands for a mincount. Give minsupp.")
     if mincount is not None:
         minsupp = min(Threshold.parse(minsupp, mincount).minsupp(n_objects(data)), 1)
     raw = raw and not isinstance(data, Lattice)

@@ -16,7 +16,7 @@ from fca_explore.widgets.upload import Upload
 
 type Options = Mapping[str, object]
 
-LAYOUT_OPTIONS = ("format", "sheet", "header", "skip", "separator", "encoding")
+LAYOUT_OPTIONS = ("format", "sheet", "header", "skip", "footer", "separator", "encoding")
 COLUMN_OPTIONS = ("objects", "items", "weights", "missing")
 
 

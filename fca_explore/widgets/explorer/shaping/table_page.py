@@ -24,6 +24,7 @@ _LABELS = {
     "missing": "Missing",
     "header": "Header",
     "skip": "Skip lines",
+    "footer": "Skip at the end",
     "separator": "Separator",
     "decimal": "Decimal",
     "dayfirst": "Dayfirst",
@@ -54,7 +55,7 @@ def option_value(name: str, text: str) -> object:
         return signs.get(text.strip().casefold(), text.strip() or text) or None
     if not (text := text.strip()):
         return None
-    if name == "skip":
+    if name in ("skip", "footer"):
         return int(text) if text.isdecimal() else text
     return text if name == "encoding" else ast.literal_eval(text)
 
@@ -73,7 +74,7 @@ def _control(name: str, plan: Plan, seen: Preview) -> Markup:
     if name == "missing":
         codes = typed.spelled(plan.missing_everywhere(seen.columns))
         return text_box("missing_everywhere", None, codes, "such as -1, Don't know")
-    if name in ("skip", *_TEXT_ONLY):
+    if name in ("skip", "footer", *_TEXT_ONLY):
         text = "" if given is None else _SIGNS.get(str(given), given)
         return text_box("option", name, text, _SIGNS.get(decided or "", decided) or "auto")
     entries = _entries(name, plan, seen)

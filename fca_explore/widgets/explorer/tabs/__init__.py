@@ -3,6 +3,7 @@
 from fca_explore.core.markup import join
 from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
+from fca_explore.widgets.explorer.settings import FINDINGS
 from fca_explore.widgets.explorer.tabs.attributes import AttributesTab
 from fca_explore.widgets.explorer.tabs.concept import ConceptTab
 from fca_explore.widgets.explorer.tabs.data import DataTab
@@ -34,7 +35,8 @@ class Side(Part):
         self.open = None if name == self.open else name
 
     def show(self) -> None:
-        offered = [name for name in TABS if not (name == "Style" and self.state.view.finds)]
+        styled = self.state.settings.view != FINDINGS
+        offered = [name for name in TABS if styled or name != "Style"]
         self.open = self.open if self.open in offered else None
         self.strip.html = join(toggle(name, "tab", name, name == self.open) for name in offered)
         show_if(self.widget, self.open)

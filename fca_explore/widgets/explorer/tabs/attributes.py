@@ -49,20 +49,20 @@ class AttributesTab(Part):
         kept = set(self._kept())
         self.state.change(attributes=kept.union(names) if on else kept.difference(names))
 
-    def _counts(self) -> pd.Series:
+    def _supports(self) -> pd.Series:
         """Among the selected objects, the most frequent first."""
         settings = self.state.settings
         selection = settings.restriction.selection
         if self._counted is None or self._counted[0] != (self.state.lattices, selection):
-            counts = self.state.lattices.data(selection).attribute_counts
-            counts = counts.reindex(settings.data.attributes, fill_value=0)
-            ranked = counts.sort_values(ascending=False, kind="stable")
+            supports = self.state.lattices.data(selection).attribute_supports
+            supports = supports.reindex(settings.data.attributes, fill_value=0)
+            ranked = supports.sort_values(ascending=False, kind="stable")
             self._counted = (self.state.lattices, selection), ranked
         return self._counted[1]
 
     def _keep_most_frequent(self, k: int) -> None:
         everything = k == self.most.max
-        self.state.change("most", attributes=None if everything else self._counts().index[:k])
+        self.state.change("most", attributes=None if everything else self._supports().index[:k])
 
     def _found(self) -> list[str]:
         text = self.search.value.strip().casefold()
@@ -75,16 +75,16 @@ class AttributesTab(Part):
             if shown := [name for name in names if name in found]:
                 groups[column] = shown
             found.difference_update(names)
-        order = self._counts().index if len(found) > _OPEN_UP_TO else self._found()
+        order = self._supports().index if len(found) > _OPEN_UP_TO else self._found()
         return groups | {"": [name for name in order if name in found]}
 
     def _entries(self) -> Iterator[Markup]:
-        kept, counts = set(self._kept()), self._counts().to_dict()
-        total, groups = max(self.state.picture.drawn.n_objects, 1), self._groups()
+        kept, supports = set(self._kept()), self._supports().to_dict()
+        groups = self._groups()
         few = sum(map(len, groups.values())) <= _OPEN_UP_TO
 
         def entry(name: str, label: str, classes: str) -> Markup:
-            support = tag("span", percent(counts[name] / total), class_="fca-note fca-number")
+            support = tag("span", percent(supports[name]), class_="fca-note fca-number")
             return div(classes, checkbox(label, "tick", name, name in kept), support)
 
         for column, names in groups.items():
@@ -109,7 +109,7 @@ class AttributesTab(Part):
         n_attributes = len(self.state.settings.data.attributes)
         self.most.max = min(n_attributes, _MOST_BY_SLIDER)
         self.most.value = min(len(self._kept()), self.most.max)
-        self.most.readout = set(self._counts().index[: self.most.value]) == set(self._kept())
+        self.most.readout = set(self._supports().index[: self.most.value]) == set(self._kept())
         entries = list(islice(self._entries(), _ENTRIES + 1))
         if len(entries) > _ENTRIES:
             entries[-1] = note("Search to see the others.")

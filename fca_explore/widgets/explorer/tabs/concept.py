@@ -15,6 +15,7 @@ from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.profile import profile
 from fca_explore.widgets.explorer.searches import outcome_of, written_value
+from fca_explore.widgets.explorer.settings import FINDINGS
 from fca_explore.widgets.markup import aside, button, checkbox, chips, data_rows, div, note, tag
 
 _MATCHES = 8
@@ -23,6 +24,7 @@ _NODE_HELP = (
     "Click a node to see its attributes, what sets it apart, and its rows. "
     "Double-click to zoom in on its objects, or drag it to another place."
 )
+_TOO_FEW = "Too few of the selected objects are in this concept to reach the support."
 _CARD_HELP = (
     "Click a card to see what sets its group apart, and its rows. Double-click to look for "
     "findings inside it. Shift-click cards to pick them for a lattice."
@@ -47,7 +49,7 @@ class ConceptTab(Part):
     def _zoom(self) -> None:
         if finding := self.state.finding:
             self.state.zoom_card(finding)
-        elif concept := self.state.concept:
+        elif concept := self.state.node:
             self.state.zoom(concept)
 
     def _walk(self, concept: Concept) -> None:
@@ -66,7 +68,7 @@ class ConceptTab(Part):
             )
             raise ValueError(f"{name} {why} to see it.") from None
         state.choose(concept)
-        if state.concept is None or state.concept.index not in state.picture.diagram.indices:
+        if state.node is None or state.node.index not in state.picture.diagram.indices:
             self._walk(concept)
         with self.app.quietly():
             self.search.value = ""
@@ -103,27 +105,31 @@ class ConceptTab(Part):
 
     def _profile(self, concept: Concept) -> Markup:
         state = self.state
-        if isinstance(state.settings.source.data, Lattice) or not (concept.index and concept.count):
+        is_part = 0 < concept.count < state.picture.drawn.n_objects
+        if isinstance(state.settings.source.data, Lattice) or not is_part:
             return Markup()
         data = state.population()
         return profile(data.compare(state.condition(concept.intent)), data)
 
+    def _share(self, support: float) -> str:
+        return percent(support) + (" by weight" if self.state.picture.drawn.weighted else "")
+
     def _of_concept(self, concept: Concept) -> Markup:
-        size = f"{plural(concept.count, 'object')}, {percent(concept.support)}"
+        size = f"{plural(concept.count, 'object')}, {self._share(concept.support)}"
         return join(
             tag("h4", size),
             div("fca-scroll fca-intent", tag("div", chips(concept.intent, "no attribute", 60))),
             self._profile(concept),
             div(
                 "fca-row",
-                button("Zoom in on these objects", "zoom", disabled=not concept.index),
+                button("Zoom in on these objects", "zoom", disabled=concept.support == 1),
                 button("Neighbours", "walk"),
             ),
             concept.count > 0 and self._rows(concept.count),
         )
 
     def _of_card(self, finding: Finding) -> Markup:
-        size = f"{plural(finding.count, 'row')}, {percent(finding.support)} of all."
+        size = f"{plural(finding.count, 'row')}, {self._share(finding.support)} of all."
         parent = finding.parent and finding.parent.label
         figures = None
         if self.state.settings.target is not None:
@@ -150,19 +156,21 @@ class ConceptTab(Part):
         """A profile takes a pass over the rows, so it is kept until something changes."""
         state = self.state
         finding, concept = state.finding, state.concept
-        about = state.settings, finding, concept, state.picked
+        about = state.settings, finding, state.node, state.picked
         if about != self._described[0]:
             if finding:
                 details = self._of_card(finding)
             elif concept:
                 details = self._of_concept(concept)
+            elif state.node:
+                details = note(_TOO_FEW)
             else:
                 details = note(_CARD_HELP if state.view.finds else _NODE_HELP)
             self._described = about, details
         return self._described[1]
 
     def show(self) -> None:
-        finds = self.state.view.finds
+        finds = self.state.settings.view == FINDINGS
         show_if(self.search, not finds)
         searching = self.search.value.strip() and not finds
         self.content.html = self._matches() if searching else self._details()

@@ -14,6 +14,7 @@ from fca_explore.widgets.explorer import rule_lists
 from fca_explore.widgets.explorer.code import as_call, as_code
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.report import report
+from fca_explore.widgets.explorer.settings import FINDINGS
 from fca_explore.widgets.markup import aside, button, checkbox, div, note, tag
 
 _TABLE_FORMATS = {"csv": "CSV", "xlsx": "Excel"}
@@ -71,7 +72,7 @@ class ExportTab(Part):
         }
         if isinstance(self.state.settings.source.data, Lattice):
             del names["findings"]
-        if self.state.view.finds:
+        if self.state.settings.view == FINDINGS:
             del names["rules"], names["concepts"]
         return join(
             div(

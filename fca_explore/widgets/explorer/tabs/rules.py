@@ -8,11 +8,12 @@ from markupsafe import Markup
 from fca_explore.api.rule import Rule
 from fca_explore.api.rules import Rules
 from fca_explore.core.markup import join
-from fca_explore.core.wording import listed, percent, plural
+from fca_explore.core.wording import listed, percent, plural, population
 from fca_explore.widgets.app import box
 from fca_explore.widgets.explorer import rule_lists
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.rule_lists import RuleList
+from fca_explore.widgets.explorer.settings import FINDINGS
 from fca_explore.widgets.markup import (
     aside,
     button,
@@ -28,7 +29,7 @@ from fca_explore.widgets.markup import (
 
 _PAGE = 50
 _ROWS = 30
-_NAMES = 8
+_NAMES, _CHOSEN_NAMES = 3, 40
 _COLUMNS = {"premise": "Rule", "support": "Supp.", "confidence": "Conf.", "answered_lift": "Lift"}
 _LIFTS = (1.05, 1.1, 1.2, 1.5, 2.0, 3.0, 5.0)
 
@@ -48,6 +49,7 @@ class RulesTab(Part):
             rule=self._choose,
             include=self._include,
             page=self._turn,
+            go=lambda: self.state.go_to(self.state.rule) if self.state.rule else None,
             minlift=self.setter("minlift", lambda text: float(text) if text else None),
         )
         sides = box(self.premise, self.conclusion, classes="fca-tight fca-sides")
@@ -63,7 +65,7 @@ class RulesTab(Part):
 
     @property
     def _pruned(self) -> bool:
-        return self._wants_pruned or self.state.view.finds
+        return self._wants_pruned or self.state.settings.view == FINDINGS
 
     def _set_kind(self, kind: str) -> None:
         self._wants_pruned, self._page, self.state.rule = kind == "pruned", 0, None
@@ -111,14 +113,15 @@ class RulesTab(Part):
     def _row(self, place: int, rule: Rule, common: set[str]) -> Markup:
         # What every object has says nothing in a premise.
         premise = [name for name in rule.premise if name not in common]
-        left, right = listed(premise, _NAMES) or "every object", listed(rule.conclusion, _NAMES)
+        chosen = rule == self.state.rule
+        most = _CHOSEN_NAMES if chosen else _NAMES
+        left, right = listed(premise, most) or "every object", listed(rule.conclusion, most)
         if self._pruned:  # the heading names the target's column
             right = right.removeprefix(f"{self.state.settings.target}: ")
         lift = tag("td", "" if math.isnan(rule.lift) else f"{rule.lift:.2f}", class_="fca-number")
         if _has_gaps(rule):
             of_all = f"Among those who answered. Over all rows it is {rule.lift:.2f}."
             lift = tag("td", f"{rule.answered_lift:.2f}*", class_="fca-number", title=of_all)
-        chosen = rule == self.state.rule
         return tag(
             "tr",
             tag("td", t"{left} → <b>{right}</b>", title=str(rule)[:1000]),
@@ -151,7 +154,7 @@ class RulesTab(Part):
 
     def _pager(self, size: int, scope: str) -> Markup:
         page, start = self._page, self._page * _PAGE
-        said = f"{plural(size, 'rule')}{scope}"
+        said = f"{population(size, self.state.picture.drawn.weighted, 'rule')}{scope}"
         if size <= _PAGE:
             return note(f"{said}.")
         last = start + _PAGE >= size
@@ -171,6 +174,28 @@ class RulesTab(Part):
         left = total > _ROWS and aside(f" ({total - _ROWS:,} are not listed)")
         return join(tag("h4", plural(total, "exception"), left), total > 0 and data_rows(rows))
 
+    def _unmarked(self, rule: Rule) -> Markup:
+        """Why the diagram does not show a rule, and the way to one that does."""
+        state, both = self.state, {*rule.premise, *rule.conclusion}
+        settings, ends = state.settings, state.ends(rule)
+        if all(ends):
+            return Markup()
+        if state.view.walks and both == set(settings.centre):
+            beyond = "It lies below all that is counted. Drop some attributes to reach it."
+            return note("Its concept is marked; its premise is further up." if ends[1] else beyond)
+        if settings.view == FINDINGS:
+            why = "this view draws no rules"
+        elif not both.issubset(state.picture.drawn.attributes):
+            why = "the diagram lacks some of its attributes"
+        elif rule.support < settings.minsupp:
+            why = "its support is below the diagram's"
+        else:
+            why = "it is not among these neighbours" if state.view.walks else "it is not drawn"
+            why = (
+                "it lies below the drawn top" if state.picture.cut and not state.view.walks else why
+            )
+        return note(f"Not marked: {why}. ", button("Go there", "go", class_="fca-link"))
+
     def _options(self) -> Markup:
         own = self.state.settings.minlift
         lifts = {"": "any"} | {repr(v): f"{v:g}" for v in sorted({*_LIFTS, own or _LIFTS[0]})}
@@ -189,7 +214,7 @@ class RulesTab(Part):
         why = "Short rules that beat every shorter one by five points, and are not chance"
         self.kinds.html = (
             tag("h4", title, title=why)
-            if state.view.finds
+            if state.settings.view == FINDINGS
             else join(
                 toggle("Of the diagram", "kind", "bases", not self._pruned),
                 toggle(title, "kind", "pruned", self._pruned, title=why),
@@ -209,6 +234,7 @@ class RulesTab(Part):
             self._options(),
             said,
             bool(self._listed) and self._table(found),
+            chosen and self._unmarked(chosen),
             chosen and self._exceptions(chosen, found),
         )
 
