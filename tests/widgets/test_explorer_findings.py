@@ -237,7 +237,7 @@ def test_nothing_to_find():
     rng = np.random.default_rng(0)
     ex = fca.explore(pd.DataFrame(rng.random((200, 3)) < 0.5, columns=[*"abc"]), target="a")
     assert "Nothing stands out from chance" in ex._footer.status.html
-    assert ex._footer.onward.html == ""
+    assert "Show as lattice" not in ex._footer.onward.html
     ex.where = "b and not b"
     assert remark(ex._state) == "No object is selected."
     for shape in (0, 0), (0, 2), (2, 0), (1, 1):

@@ -137,7 +137,7 @@ def test_a_damaged_picture_is_refused(saved):
 
 
 def test_reports_and_tables(tmp_path, monkeypatch):
-    ex = fca.explore("titanic", 0.3, target="Survived", view="line")
+    ex = fca.explore("titanic", 0.2, target="Survived", view="line")
     ex.save(tmp_path / "a.html", title="Who <lived>?")
     ex.save(tmp_path / "a.svg")
     assert "Who &lt;lived&gt;?" in (tmp_path / "a.html").read_text("utf-8")
@@ -149,7 +149,9 @@ def test_reports_and_tables(tmp_path, monkeypatch):
     for name in "concepts.csv", "findings.xlsx", "rules.csv", "strongest-rules.csv":
         panel.act("table", name)
     assert len(pd.read_csv(io.BytesIO(files["concepts.csv"]))) == len(ex.lattice)
-    assert len(pd.read_excel(io.BytesIO(files["findings.xlsx"]))) == len(ex.findings)
+    assert len(pd.read_excel(io.BytesIO(files["findings.xlsx"]), engine="openpyxl")) == len(
+        ex.findings
+    )
     assert b"Sex: female" in files["strongest-rules.csv"]
     assert pd.read_csv(io.BytesIO(files["rules.csv"]))["confidence"].min() >= 0.95
     ex.where = "Age > 200"

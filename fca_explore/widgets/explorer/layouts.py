@@ -1,6 +1,7 @@
 """Where a view's nodes are, without the lattice that they stand for."""
 
-from collections.abc import Callable, Mapping
+import copy
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -12,10 +13,11 @@ from fca_explore.api.diagram import Diagram
 type Places = dict[str, tuple[float, float]]
 
 
-def _redrawn(diagram: Diagram[Any], **changes: Any) -> Diagram[Any]:
-    changed = object.__new__(type(diagram))
-    vars(changed).update(vars(diagram), _drawing=replace(diagram._drawing, **changes))
-    return changed
+def _bare(drawing: Any) -> Diagram[Any]:
+    """A diagram without a lattice, which serves as ``previous``."""
+    bare = object.__new__(Diagram)
+    bare._drawing = drawing
+    return bare
 
 
 def places_of(diagram: Diagram[Any]) -> Places:
@@ -30,37 +32,38 @@ def _loosened(diagram: Diagram[Any], pins: Places) -> Diagram[Any]:
     drawing = diagram._drawing
     outer, *inner = drawing.arrangements
     request = replace(outer.request, pins=np.full_like(outer.request.pins, np.nan))
-    return _redrawn(diagram, arrangements=(replace(outer, request=request), *inner), pins=pins)
+    loose = copy.copy(diagram)
+    arrangements = replace(outer, request=request), *inner
+    loose._drawing = replace(drawing, arrangements=arrangements, pins=pins)
+    return loose
 
 
 @dataclass(frozen=True, eq=False)
 class Layout:
-    """Either that of a diagram, or just the places that a draft or copied code holds."""
+    """Either a diagram's drawing, or just the places that a draft or copied code gives."""
 
-    source: Diagram[Any] | Places
+    given: Places | None = None
+    drawing: object = None
 
     @classmethod
     def of(cls, diagram: Diagram[Any]) -> Layout:
         # The history holds hundreds of layouts, which must not keep their lattices alive.
-        bare = object.__new__(Diagram)
-        bare._drawing = diagram._drawing
-        return cls(bare)
+        return cls(drawing=diagram._drawing)
 
     @cached_property
     def places(self) -> Places:
-        return self.source if isinstance(self.source, Mapping) else places_of(self.source)
+        return places_of(_bare(self.drawing)) if self.given is None else self.given
 
     def follow(self, draw: Callable[..., Diagram[Any]], pins: Places) -> Diagram[Any]:
         """Call ``draw`` so that the nodes that are still there stay where they are."""
-        if isinstance(self.source, Mapping):
-            placed = draw(pinned=self.source)
-            fits = places_of(placed).keys() <= self.source.keys()
+        if self.given is not None:
+            placed = draw(pinned=self.given)
+            fits = places_of(placed).keys() <= self.given.keys()
             return _loosened(placed, pins) if fits else draw(pinned=pins)
-        drawn = draw(pinned=pins, previous=self.source)
+        drawn = draw(pinned=pins, previous=_bare(self.drawing))
         outer, *inner = drawn._drawing.arrangements
-        if all(level.request.previous is None and not level.request.hurried for level in inner):
+        if not any(level.request.hurried for level in inner):
             return drawn
         # Pins do not reach into nested boxes, so what is in them may not depend on the past.
-        return draw(
-            pinned=pins, previous=_redrawn(drawn, arrangements=(outer, *[None] * len(inner)))
-        )
+        levels: Any = outer, *(None for _ in inner)
+        return draw(pinned=pins, previous=_bare(replace(drawn._drawing, arrangements=levels)))

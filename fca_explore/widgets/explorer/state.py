@@ -331,7 +331,7 @@ class ExplorerState:
         if self.settings.view == FINDINGS or not set(diagram.lattice.attributes).issuperset(both):
             return [None, None]
         concepts = (closure_in(diagram.lattice, side) for side in (rule.premise, both))
-        return [concept and diagram.key(concept) for concept in concepts]
+        return [diagram.key(concept) if concept else None for concept in concepts]
 
     def go_to(self, rule: Rule) -> None:
         """Show a rule's concept among its neighbours, with the attributes and support it needs."""

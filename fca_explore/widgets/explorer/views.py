@@ -174,7 +174,7 @@ class View:
         previous: Layout | Diagram | None,
     ) -> Diagram:
         pins = settings.pinned.get(self.geometry(settings), {})
-        layout = Layout(previous) if isinstance(previous, Diagram) else previous
+        layout = Layout.of(previous) if isinstance(previous, Diagram) else previous
         return layout.follow(draw, pins) if layout else draw(pinned=pins)
 
     def draw(
@@ -311,7 +311,7 @@ class Subset(View):
             )
         top = lattices.at(settings.restriction, 1.0)
         assert top is not None
-        arguments: dict[str, object] = {"target": settings.target} if settings.target else {}
+        arguments: dict[str, Any] = {"target": settings.target} if settings.target else {}
         diagram = self.placed(partial(poset.draw, **arguments), settings, previous)
         return Picture(None, top, diagram, "draw", arguments, None, False, steps=steps)
 

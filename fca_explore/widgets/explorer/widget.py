@@ -284,7 +284,7 @@ class Explorer(UndoableApp[ExplorerState]):
             chosen = [key for key, finding in cards.items() if finding == self.finding]
             # The top card has no profile, but the arrow keys start from it.
             return chosen or list(diagram.keys[:1] if self._at_top else ()), []
-        keys = self._state.ends(rule) if rule else [node and diagram.key(node)]
+        keys = self._state.ends(rule) if rule else [diagram.key(node) if node else None]
         marked = [key for key in keys if key]
         return marked, marked if rule else []
 
