@@ -67,7 +67,7 @@ def test_a_new_run_a_reload_and_a_restart(notebook, lab):
     assert made[1]
     notebook.run_all()
     expect(typed).to_have_value("55")
-    button(notebook, "Restore").click()
+    button(notebook, "Restore Line, 62%").click()
     expect(typed).to_have_value("62")
     assert notebook.evaluate("(ex.diagram.to_svg(), ex.diagram.pinned)") == made
 
