@@ -70,6 +70,11 @@ def _converted(
     return by_witnesses(source, header, column.coded, seen, measure, are_dates)
 
 
+def _witnesses(header: str, batch: Batch) -> pd.Series:
+    texts = pa.array(batch[header].cells.astype("str"), pa.large_string(), from_pandas=True)
+    return witnesses.of_cells(pa.chunked_array(texts))
+
+
 def _on_batch[T](job: Job[T], readers: Readers, questions: Questions, stored: Batch) -> T:
     def typed(header: str) -> Column:
         return readers[header](stored[header]) if header in readers else stored[header]
@@ -178,15 +183,11 @@ class FrameStream(Stream):
             return
         seen = sample.iloc[:0]
 
-        def job(batch: Batch) -> pd.Series:
-            texts = pa.array(batch[header].cells.astype("str"), pa.large_string(), from_pandas=True)
-            return witnesses.of_cells(pa.chunked_array(texts))
-
         def absorb(found: pd.Series) -> None:
             nonlocal seen
             seen = witnesses.merged(seen, found)
 
-        self.run("Finding types", [header], job, absorb)
+        self.run("Finding types", [header], partial(_witnesses, header), absorb)
         if (values := _measured(types, header, seen)) is not None:
             quiet = Source(self.name, b"", self.source.options)
             self._readers[header] = partial(

@@ -36,10 +36,10 @@ def test_large_integers_with_gaps_stay_apart(library, tmp_path):
     assert ctx.attribute_counts.to_dict() == {f"key: {2**53}": 2, f"key: {2**53 + 1}": 1}
 
 
-def test_a_code_listed_twice_leaves_the_lists_lists():
-    cells = [*"1234567", "1, 2", "2, 5, 7", "3, 4", "3, 3, 6"] * 2
+def test_lists_of_codes_with_letters_are_not_numbers():
+    cells = [*"1234567", "1, 2", "2, 5, 7", "3, 4", "3, 6, 7bis"] * 2
     ctx = read("id,lines\n" + "".join(f's{k},"{cell}"\n' for k, cell in enumerate(cells)))
-    assert ctx.attributes == tuple(f"lines: {k}" for k in range(1, 8))
+    assert ctx.attributes == tuple(f"lines: {k}" for k in [*"1234567", "7bis"])
 
 
 @pytest.mark.parametrize(

@@ -27,9 +27,7 @@ def code_lists(texts: Collection[str], beyond_doubt: bool) -> list[tuple[str, ..
         return None
     cells = [tuple(re.findall(r"\d+", text)) for text in texts]
     if any(len(cell) > 2 for cell in cells) or any(" " in text for text in texts):
-        n_repeating = sum(len(set(cell)) < len(cell) for cell in cells)
-        are_slips = 10 * n_repeating <= len(cells) and are_lists(cells)
-        return cells if not n_repeating or are_slips else None
+        return cells if all(len(set(cell)) == len(cell) for cell in cells) else None
     ascending = all(int(cell[0]) < int(cell[1]) for cell in cells if len(cell) > 1)
     n_several = sum(len(cell) > 1 for cell in cells)
     return cells if not beyond_doubt and ascending and n_several > 1 and are_lists(cells) else None
@@ -45,5 +43,6 @@ def option_lists(texts: Collection[str], announced: bool) -> list[tuple[str, ...
     cells = [tuple(filter(None, map(str.strip, comma.split(text)))) for text in texts]
     if announced and any(len(cell) > 1 for cell in cells):
         return cells
-    answers = any(len(cell) > 1 and cell[0].casefold() in MARKS for cell in cells)
+    firsts = (cell[0] for cell in cells if len(cell) > 1)
+    answers = any(first.casefold() in MARKS and not first.isdigit() for first in firsts)
     return cells if not answers and are_lists(cells) else None
