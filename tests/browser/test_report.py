@@ -95,6 +95,8 @@ def test_on_a_dark_phone_and_on_paper(page, titanic):
     page.locator("summary").tap()
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     expect(page.locator("body")).to_have_css("background-color", "rgb(17, 17, 17)")
+    cards = page.locator("#findings .stage .fca-card").all()
+    assert all(0 <= (box := card.bounding_box())["x"] <= 390 - box["width"] for card in cards)
     node(page, titanic, "Sex: male").tap()
     expect(page.locator("#concepts aside h3")).to_be_in_viewport()
 

@@ -27,7 +27,7 @@ def report(state: ExplorerState, title: str | None = None, objects: bool = False
         "About the data": about.section(state, objects),
     }
     anchors = {name: name.split()[0].lower() for name, content in sections.items() if content}
-    own = (_source(f"explorer/report/{name}.js") for name in ("figure", "rules"))
+    own = (_source(f"explorer/report/{name}.js") for name in ("rules", "figure"))
     return Template(_source("explorer/report/page.html")).substitute(
         title=escape(title or about.title(state)),
         lead=about.lead(state, objects),

@@ -1,6 +1,7 @@
 // Brings each figure to life: its slider, its clicks and its keys.
 
 const STEP_OF_KEY = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const NARROW = matchMedia("screen and (max-width: 939px)");
 const WIDE = 900; // a wider picture is printed across the page
 const FINGER = 24; // how far from a node a tap still counts, in pixels
 
@@ -9,15 +10,17 @@ function animateFigure(figure) {
   const details = new Map([...figure.querySelectorAll("template[data-about]")].map((one) => [one.dataset.about, one.content]));
   const stops = [...figure.querySelectorAll("template[data-stop]")];
   const texts = figure.querySelector(".texts")?.content.children;
+  const narrow = figure.querySelector(".narrow");
   const opening = still.firstElementChild;
   const viewer = attachViewer(stage);
   let [picture, gliding, chosen, pressed] = [null, null, null, null];
   opening.remove();
-  for (const side of ["width", "height"]) stage.style.setProperty(`--${side}`, `${opening.getAttribute(side)}px`);
-  stage.parentElement.scrollLeft = (stage.offsetWidth - stage.parentElement.clientWidth) / 2;
+  // Swapping a stylesheet restyles the whole page, so the diagrams' constant one stays put.
+  document.head.prepend(Object.assign(document.createElement("style"), { textContent: opening.querySelector("style").textContent }));
 
-  function copy() {
-    const svg = document.importNode(stops[slider?.value]?.content.firstElementChild ?? opening, true);
+  function copy(template = stops[slider?.value]) {
+    const svg = document.importNode(template?.content.firstElementChild ?? opening, true);
+    svg.querySelector("style").remove();
     for (const empty of svg.querySelectorAll("[data-text]")) empty.textContent = texts[empty.dataset.text].textContent;
     return svg;
   }
@@ -36,12 +39,14 @@ function animateFigure(figure) {
   function show() {
     const before = picture;
     gliding?.stop();
-    stage.replaceChildren(copy());
-    picture = readPicture(stage.firstElementChild);
+    const svg = NARROW.matches && narrow ? copy(narrow) : copy();
+    stage.style.setProperty("--height", `${svg.getAttribute("height")}px`);
+    stage.replaceChildren(svg);
+    picture = readPicture(svg);
     const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const animated = before && !calm && Math.max(before.nodes.size, picture.nodes.size) <= MOST_ANIMATED;
     gliding = animated ? glide(before, picture, {}) : null;
-    viewer.fit(animated ? GLIDE_MS : 0);
+    viewer.fit();
     stage.classList.remove("zoomed");
     choose(chosen);
     if (!slider) return;
@@ -66,8 +71,9 @@ function animateFigure(figure) {
   // Row by row, as one reads.
   function step(by) {
     const nodes = [...picture.nodes].filter(([key]) => details.has(key));
-    const keys = nodes.sort(([, a], [, b]) => a.y - b.y || a.x - b.x).map(([key]) => key);
+    const keys = nodes.sort(([, a], [, b]) => a.home[1] - b.home[1] || a.home[0] - b.home[0]).map(([key]) => key);
     choose(keys[Math.max(keys.indexOf(chosen) + by, 0)] ?? chosen);
+    viewer.show(chosen);
   }
 
   stage.addEventListener("pointerdown", (event) => {
@@ -92,6 +98,7 @@ function animateFigure(figure) {
   aside.querySelector(".close").addEventListener("click", close);
   for (const button of figure.querySelectorAll(".zoom button")) button.addEventListener("click", () => zoom(button.value));
   slider?.addEventListener("input", show);
+  if (narrow) NARROW.addEventListener("change", show);
   // Paper gets the whole picture, however the screen's is zoomed.
   addEventListener("beforeprint", () => {
     const svg = copy();

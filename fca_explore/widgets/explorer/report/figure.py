@@ -9,7 +9,7 @@ from fca_explore.api.context import Context
 from fca_explore.core.markup import join
 from fca_explore.widgets.markup import data_rows, div, tag
 
-ROWS = 10
+ROWS = 5
 _HELP = "Arrow keys go from one group to the next, plus and minus zoom, 0 fits."
 _ZOOMS = {"+": ("+", "Zoom in"), "-": ("−", "Zoom out"), "0": ("Fit", "Show the whole diagram")}
 

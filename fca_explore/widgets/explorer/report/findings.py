@@ -18,6 +18,8 @@ from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.views import VIEWS
 from fca_explore.widgets.markup import note, tag
 
+_PHONE = 360, 1200
+
 
 def _sentence(finding: Finding) -> Markup:
     group = t"{plural(finding.count, 'row')} with <b>{finding.label}</b>"
@@ -66,6 +68,7 @@ def section(state: ExplorerState, objects: bool) -> Markup:
     )
     sentences = (tag("li", _sentence(finding)) for finding in found)
     details = {key: _details(state, finding, objects) for key, finding in cards.items()}
+    narrow = tag("template", Markup(picture.diagram.fitted(*_PHONE).to_svg()), class_="narrow")
     return join(
         note(
             f"{found.summary}{least or ''}, the most telling first. Groups can overlap. "
@@ -73,5 +76,5 @@ def section(state: ExplorerState, objects: bool) -> Markup:
         ),
         tag("ol", sentences, class_="sentences"),
         tag("p", "Click a card to see what sets its group apart.", class_="fca-note live"),
-        figure("The findings as cards", picture.diagram.to_svg(), details),
+        figure("The findings as cards", picture.diagram.to_svg(), details, narrow),
     )

@@ -12,7 +12,7 @@ from fca_explore.widgets.explorer.stops import STEPS
 from fca_explore.widgets.explorer.views import DRAWN_WHOLE, VIEWS, Picture
 
 MOST_CONCEPTS = 150  # beyond this, a diagram has no figures
-MOST_BYTES = 950_000
+MOST_BYTES = 1_000_000
 _GROWTHS = (1.0, 1.05, 1.1, 1.15, 1.2, 1.3, 1.5, 2.0)
 _RECURRING = re.compile(r"<(title|style)>(.*?)</\1>", re.DOTALL)
 
