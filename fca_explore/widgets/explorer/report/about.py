@@ -50,7 +50,7 @@ def lead(state: ExplorerState, objects: bool) -> Markup:
     if source.restriction.selects:
         kept = n_objects(state.lattices_of(source.data).data(source.restriction.selection))
         said = f"{kept:,} of {said}: those with {_selection(source, objects)}"
-    return join(f"{said}.", getattr(source.data, "weighted", False) and f" {_WEIGHTED}")
+    return join(f"{said}.", source.data.weighted and f" {_WEIGHTED}")
 
 
 def _facts(state: ExplorerState, objects: bool) -> Iterator[tuple[str, str]]:
@@ -63,7 +63,7 @@ def _facts(state: ExplorerState, objects: bool) -> Iterator[tuple[str, str]]:
         plural(len(source.data.attributes), "attribute"),
     )
     yield "Size", listed(size)
-    if getattr(source.data, "weighted", False):
+    if source.data.weighted:
         yield "Weights", _WEIGHTED
     if source.target is not None:
         yield "Target", source.target
