@@ -2,7 +2,6 @@
 
 import traceback
 import warnings
-from base64 import b64encode
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -23,7 +22,7 @@ type Report = Callable[[str], None]
 _STILL = (
     "<style>.jp-OutputArea-child:has(> .jupyter-widgets.jp-OutputArea-output)"
     ":has(+ * .fca-still):not(:has(.fca-app)) {{ display: none }}</style>"
-    '<img class="fca-still" alt="line diagram" src="{source}">'
+    "{image}"
     "<p><small>A still picture. To use the widget, run this cell again.</small></p>"
 )
 
@@ -137,11 +136,7 @@ class App(widgets.VBox):
 
     def _still_bundle(self) -> dict[str, str]:
         """The picture that stands for the widget in a saved notebook."""
-        assert self._canvas.diagram is not None
-        svg = self._canvas.diagram.to_svg()
-        # An untrusted notebook shows an image with a data URI, but no SVG output.
-        source = "data:image/svg+xml;base64," + b64encode(svg.encode()).decode()
-        return {"text/html": _STILL.format(source=source), "text/plain": "<line diagram>"}
+        return self._canvas.still(_STILL)
 
     def refresh_still(self) -> None:
         """Make the saved notebook show what the widget shows now."""

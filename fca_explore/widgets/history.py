@@ -18,6 +18,10 @@ class History[Value]:
     def move(self, offset: int) -> None:
         self._place, self._gesture = self._place + offset, None
 
+    @property
+    def in_gesture(self) -> bool:
+        return self._gesture is not None
+
     def rest(self) -> None:
         """End the gesture, so that the next one of its kind undoes on its own."""
         self._gesture = None

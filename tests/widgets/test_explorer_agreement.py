@@ -97,6 +97,7 @@ def test_weighted_data_show_weighted_figures():
     ex.choose("a")
     assert "10 objects, 75% by weight" in tab(ex, "Concept").content.html
     for ex.view in "findings", "nested", "classes", "neighbourhood":
+        assert "weighted" in ex._footer.status.html
         for name in "Concept", "Rules", "Select", "Export":
             tab(ex, name)
             assert ex.notice.html == ""

@@ -130,6 +130,19 @@ def test_the_lattice_of_findings_comes_back_too():
     assert picture(again) == picture(ex)
 
 
+def test_a_draft_holds_what_was_chosen_in_the_data_tab():
+    ex = shown(fca.explore("titanic", 0.2))
+    form = tab(ex, "Data").content
+    form.act("column", "Age")
+    form.act("cuts", "18, 40")
+    form.act("rename", "Years")
+    ex.attributes = ["Years", "Sex"]
+    again = shown(fca.explore("titanic", 0.2))
+    again._drafts.widget.act("restore", "0")
+    assert "Years" in picture(again)
+    assert (picture(again), again.code, again.notice.html) == (picture(ex), ex.code, "")
+
+
 @pytest.mark.parametrize("saved", [{"place": {}}, {"places": 3}, {"pinned": {"line": {"a": 1}}}])
 def test_a_damaged_picture_is_refused(saved):
     with pytest.raises(ValueError, match="picture"):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from fca_explore.api.lattice import Lattice
+from fca_explore.widgets.explorer.layouts import Places, places_of
 from fca_explore.widgets.explorer.saved import as_saved
 from fca_explore.widgets.explorer.settings import TRAITS, Explorable, Restriction, Settings
 from fca_explore.widgets.explorer.views import Picture
@@ -74,11 +75,11 @@ def lattice_of_findings(settings: Settings, chosen: list[int] | None, has_rows: 
     return _chain(_findings(settings), step + (".context" if has_rows else ""))
 
 
-def _script(name: str, chain: str, picture: Picture) -> str:
+def _script(name: str, chain: str, picture: Picture, pins: Places) -> str:
     script = f"import fca_explore as fca\n\n{name} = (\n    {chain}\n)\n"
     drawing = _call(picture.method, **picture.arguments)
-    if picture.pins:
-        script += f"places = {_spread(picture.pins)}\n"
+    if pins:
+        script += f"places = {_spread(pins)}\n"
         drawing = f"{drawing[:-1]}{', ' if picture.arguments else ''}pinned=places)"
     return f"{script}{name}{drawing}\n"
 
@@ -92,14 +93,16 @@ def as_call(settings: Settings) -> str:
     return f"import fca_explore as fca\n\nfca.explore(\n    {given},\n)\n"
 
 
-def as_code(settings: Settings, picture: Picture) -> str:
+def as_code(settings: Settings, picture: Picture, hurried: bool = False) -> str:
+    """If ``hurried``, every node is pinned, since it takes a layout to tell that fewer would do."""
+    pins = places_of(picture.diagram) if hurried else picture.pins
     if picture.findings is not None:
-        return _script("found", _findings(settings), picture)
+        return _script("found", _findings(settings), picture, pins)
     data, own, source = settings.data, settings.restriction, settings.recipe
     if picture.steps:
         calls = (_call(method, **arguments) for method, arguments in picture.steps)
         chain = _chain(source, _selection(own), _projection(own, data, source), *calls)
-        return _script("poset", chain, picture)
+        return _script("poset", chain, picture, pins)
     first = picture.via or own
     origin = picture.drawn.origin if picture.via else picture.drawn
     threshold: dict[str, float] = {"minsupp": settings.minsupp}
@@ -114,4 +117,4 @@ def as_code(settings: Settings, picture: Picture) -> str:
         steps = [_selection(first), _projection(first, data, source), _call("lattice", **threshold)]
     if picture.via:
         steps.append(_projection(own, data, source) or _selection(own))
-    return _script("lat", _chain(source, *steps), picture)
+    return _script("lat", _chain(source, *steps), picture, pins)

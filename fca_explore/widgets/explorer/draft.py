@@ -33,7 +33,7 @@ def _title(saved: Saved) -> str:
 
 
 class DraftBar(Part):
-    """Drafts go by the data on the screen, so each table that is opened has its own."""
+    """Each table that is opened has its own drafts, which hold how it was shaped too."""
 
     widget: Panel
 
@@ -42,7 +42,8 @@ class DraftBar(Part):
             "fca-bar fca-drafts", restore=self._restore, forget=self._forget
         )
         self._drafts: Drafts | None = None
-        self._data: Explorable | None = None
+        self._origin: object = None
+        self._marks: dict[object, object] = {}
         self._opened: dict[str, tuple[Drafts, list[tuple[str, Draft]]]] = {}
         self._offers: list[tuple[str, Draft]] = []
         self._first = self._kept = self.state.settings
@@ -50,11 +51,11 @@ class DraftBar(Part):
 
     def start(self) -> None:
         """Begin to offer and keep drafts, for the data on the screen."""
-        self._data = self.state.settings.source.data
-        mark = _fingerprint(self._data)
+        self._origin = self._shaper.plan.origin
+        mark = self._marks.setdefault(self._origin, _fingerprint(self._shaper.data))
         if (name := repr(mark)) not in self._opened:
             drafts, offers = Drafts("explorer", mark), []
-            shown = json.loads(json.dumps(as_saved(self.state.settings)))
+            shown = json.loads(json.dumps(self._saved()))
             for draft in drafts.earlier(_OFFERED):
                 with suppress(LookupError, TypeError, ValueError):
                     if isinstance(draft.value, Mapping) and draft.value != shown:
@@ -63,13 +64,16 @@ class DraftBar(Part):
         self._drafts, self._offers = self._opened[name]
         self.show()
 
+    def _saved(self) -> Saved:
+        return {**as_saved(self.state.settings), "plan": self._shaper.plan.as_saved()}
+
     def keep(self) -> None:
         settings = self.state.settings
         if self._drafts is None or settings is self._kept:
             return
         self._kept, self._trouble = settings, ""
         try:
-            self._drafts.keep(None if settings is self._first else as_saved(settings))
+            self._drafts.keep(None if settings is self._first else self._saved())
         except OSError as problem:
             self._trouble = f"No draft is kept, so copy the code from the Export tab: {problem}"
         self.show()
@@ -77,7 +81,11 @@ class DraftBar(Part):
     def _restore(self, place: str) -> None:
         for _, (saved, _) in self._offers[int(place) :][:1]:
             assert isinstance(saved, Mapping)
-            self.state.restore(saved)
+            own = dict(saved)
+            plan = self._shaper.plan.with_saved(own.pop("plan", {}))
+            if plan.code != self._shaper.plan.code:
+                self._shaper.carry_out(plan)
+            self.state.restore(own)
         self._offers.clear()
 
     def _forget(self) -> None:
@@ -86,7 +94,7 @@ class DraftBar(Part):
         self._offers.clear()
 
     def show(self) -> None:
-        if self._drafts is not None and self._data is not self.state.settings.source.data:
+        if self._drafts is not None and self._origin is not self._shaper.plan.origin:
             self.start()
         buttons = [
             button(f"Restore {title:.40} ({time.day} {time:%b, %H:%M})", "restore", i, title=title)

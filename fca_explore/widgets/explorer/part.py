@@ -3,6 +3,7 @@
 import ipywidgets as widgets
 
 from fca_explore.widgets.app import App
+from fca_explore.widgets.explorer.shaping.shaper import Shaper
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.panel import Handler
 
@@ -12,8 +13,8 @@ class Part:
 
     widget: widgets.DOMWidget
 
-    def __init__(self, app: App, state: ExplorerState) -> None:
-        self.app, self.state = app, state
+    def __init__(self, app: App, state: ExplorerState, shaper: Shaper) -> None:
+        self.app, self.state, self._shaper = app, state, shaper
         self.build()
 
     def build(self) -> None:

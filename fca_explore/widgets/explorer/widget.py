@@ -32,6 +32,7 @@ from fca_explore.widgets.explorer.notes import Notes
 from fca_explore.widgets.explorer.report import report
 from fca_explore.widgets.explorer.saved import Saved
 from fca_explore.widgets.explorer.settings import FINDINGS, TRAITS, Explorable
+from fca_explore.widgets.explorer.shaping.shaper import Shaper
 from fca_explore.widgets.explorer.sliders import Sliders
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.tabs import Side
@@ -107,10 +108,11 @@ class Explorer(UndoableApp[ExplorerState]):
             )
             | {"settled": self._settle}
         )
-        self._sliders, self._side = Sliders(self, state), Side(self, state)
-        self._breadcrumb, self._footer = Breadcrumb(self, state), Footer(self, state)
-        self._explain, self._notes = Explain(self, state), Notes(self, state)
-        self._drafts, self._side.open = DraftBar(self, state), tab
+        shared = self, state, Shaper(state)
+        self._sliders, self._side = Sliders(*shared), Side(*shared)
+        self._breadcrumb, self._footer = Breadcrumb(*shared), Footer(*shared)
+        self._explain, self._notes = Explain(*shared), Notes(*shared)
+        self._drafts, self._side.open = DraftBar(*shared), tab
         self.children = [
             self._drafts.widget,
             box(self._explain.widget, self._sliders.widget, classes="fca-bar"),

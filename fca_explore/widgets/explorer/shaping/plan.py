@@ -1,8 +1,8 @@
 """All that was chosen in the Data tab as one value, which gives both a context and its code."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fca_explore.api.context import Context
 from fca_explore.api.scaled_column import ORDINALS
@@ -43,6 +43,19 @@ class Plan:
     options: frozendict[str, object] = frozendict()
     scales: frozendict[str, ScaleChoice] = frozendict()
     names: frozendict[str, str] = frozendict()
+
+    def as_saved(self) -> dict[str, object]:
+        """The choices as plain values, for a draft."""
+        parts = {"options": self.options, "scales": self.scales, "names": self.names}
+        return {name: dict(part) for name, part in parts.items() if part}
+
+    def with_saved(self, saved: Mapping[str, Any]) -> Plan:
+        scales = {
+            column: ScaleChoice(name, tuple(cuts), tuple(order))
+            for column, (name, cuts, order) in saved.get("scales", {}).items()
+        }
+        options, names = (frozendict(saved.get(part, {})) for part in ("options", "names"))
+        return Plan(self.origin, options, frozendict(scales), names)
 
     def reads_as(self, other: Plan) -> bool:
         return self.origin is other.origin and self.options == other.options

@@ -120,7 +120,7 @@ class Shaper:
     def _change(self, old: Plan, plan: Plan, data: Explorable) -> None:
         state, source = self._state, self._state.settings.source
         names = {}
-        if plan.names != old.names and plan.reads_as(old):
+        if plan.names != old.names and plan.reads_as(old) and plan.scales == old.scales:
             sides = [[*side.attributes, *scaled_columns(side)] for side in (self.data, data)]
             names = {a: b for a, b in zip(*sides, strict=True) if a != b}
         if source.where and isinstance(data, Context):

@@ -42,6 +42,6 @@ class Side(Part):
         show_if(self.widget, self.open)
         if self.open:
             if self.open not in self.tabs:
-                self.tabs[self.open] = TABS[self.open](self.app, self.state)
+                self.tabs[self.open] = TABS[self.open](self.app, self.state, self._shaper)
             self.tabs[self.open].show()
             self.widget.children = [self.tabs[self.open].widget]

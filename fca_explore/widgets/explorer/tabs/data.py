@@ -17,7 +17,6 @@ from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.shaping import column_page, table_page, typed
 from fca_explore.widgets.explorer.shaping.fields import Message, menu, message
 from fca_explore.widgets.explorer.shaping.plan import WITH_STEPS, ScaleChoice
-from fca_explore.widgets.explorer.shaping.shaper import Shaper
 from fca_explore.widgets.markup import aside, button, div, note, tag, toggle
 from fca_explore.widgets.panel import Handler, Panel, asset
 from fca_explore.widgets.upload import Upload, Uploader, check_size
@@ -43,7 +42,6 @@ class Form(Panel):
 
 class DataTab(Part):
     def build(self) -> None:
-        self._shaper = Shaper(self.state)
         self._messages: dict[str, Message] = {}
         self._page, self._sought = "Columns", ""
         self._opened: str | None = None

@@ -94,6 +94,7 @@ class ExportTab(Part):
         names = {
             format: "TikZ" if format == "tex" else format.upper() for format in Diagram.FORMATS
         }
+        code = as_code(settings, picture, hurried=self.state.history.in_gesture)
         self.content.html = join(
             checkbox("With names and some rows", "objects", None, self._objects),
             tag("div", button("Download the report", "report", class_="fca-primary")),
@@ -102,6 +103,6 @@ class ExportTab(Part):
             tag("h4", "Download a table"),
             self._tables(),
             tag("h4", "Rebuild it in Python"),
-            _code("Copy as code", as_code(settings, picture), "Draws this picture"),
+            _code("Copy as code", code, "Draws this picture"),
             _code("Copy the explorer", as_call(settings), "Opens the explorer as it is"),
         )
