@@ -11,6 +11,7 @@ from fca_explore.formats.tabular import order_lines, vocabulary
 from fca_explore.scaling import contexts
 from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.scales import Scales
+from fca_explore.streaming.frame_stream import FrameStream
 from fca_explore.streaming.rows import ScannedRows
 from fca_explore.streaming.stream import Batch, Stream
 from fca_explore.streaming.survey import Choices, survey
@@ -62,9 +63,9 @@ def _files(sources: object) -> list[Path]:
     return list(dict.fromkeys(file for source in sources for file in _matches(source)))
 
 
-def _stream(source: object, options: ReadOptions) -> Stream:
+def _stream(source: object, options: ReadOptions) -> CsvStream | FrameStream:
     if hasattr(source, "__dask_graph__") and hasattr(source, "columns"):
-        stream: Stream = DaskStream(source)
+        stream: DaskStream | ParquetStream = DaskStream(source)
     else:
         files = _files(source)
         if not is_parquet(files[0]):
@@ -72,9 +73,10 @@ def _stream(source: object, options: ReadOptions) -> Stream:
         folder = Path(source).expanduser().absolute() if isinstance(source, _PATH) else None
         stream = ParquetStream(files, folder if folder and folder.is_dir() else None)
     for name in CSV_OPTIONS:
-        if getattr(options, name) is not None and (name, options.kind) != ("kind", "table"):
+        is_for_all = name == "missing" or (name, options.kind) == ("kind", "table")
+        if getattr(options, name) is not None and not is_for_all:
             raise ValueError(f"{name}= is for CSV files. Leave it out for {stream.name}.")
-    return stream
+    return FrameStream(stream, stream.empty, options)
 
 
 def _refuse_order_lines(stream: Stream, options: ReadOptions) -> None:
@@ -108,13 +110,13 @@ def scanned(source: object, options: ReadOptions, memory: int) -> ScannedRows:
                 raise unknown("column", column, stream.columns)
     else:
         chosen = contexts.by_column(scales, stream.columns)
-    if isinstance(stream, CsvStream):
-        chosen = contexts.with_ignored(chosen, stream.unscaled)
+    chosen = contexts.with_ignored(chosen, stream.unscaled)
     named = scales if isinstance(scales, Mapping) else None
     choices = Choices(chosen, named, options.objects)
     if options.weights is None:
         rows = ScannedRows.surveyed(stream, survey(stream, choices, memory), memory)
     else:
         rows = WeightedRows.by(options.weights, stream, choices, memory)
+    stream.conclude(rows.scales)
     stream.warn(stacklevel=3)
     return rows
