@@ -92,8 +92,6 @@ class PosetData(LatticeData):
         context = self.need_context("counts")
         return context.weight(context.incidence.extent(attributes))
 
-    count = weight
-
     def find(self, attributes: ndarray) -> int:
         """The place of the concept that ``attributes`` generate, or -1 if it is not here."""
         index = self.concepts.closure(attributes)
@@ -115,9 +113,6 @@ def weights_of(lattice: LatticeData, sets: ndarray) -> ndarray:
     if isinstance(lattice, PosetData):
         return np.array([lattice.weight(concepts.attributes_of(row)) for row in sets], np.int64)
     return concepts.weights[closures_of(concepts, sets)]
-
-
-counts_of = weights_of
 
 
 def _contains(conditions: list[Condition], target: Target | None, part: ContextData) -> ndarray:

@@ -14,7 +14,7 @@ lazy import graphviz
 lazy from matplotlib import pyplot
 lazy from matplotlib.axes import Axes
 
-from fca_explore.algorithms.subsets import PosetData, counts_of
+from fca_explore.algorithms.subsets import PosetData, weights_of
 from fca_explore.algorithms.targets import Target
 from fca_explore.api.concept import Concept
 from fca_explore.api.rules import Rules
@@ -125,10 +125,10 @@ class Diagram[Drawn: Lattice | Poset = Lattice]:
         table = RuleTable.of_pairs(
             concepts.lists_of(premises),
             concepts.lists_of(gained),
-            counts_of(data, premises | gained),
-            concepts.counts[starts],
-            counts_of(data, gained),
-            data.n_objects,
+            weights_of(data, premises | gained),
+            concepts.weights[starts],
+            weights_of(data, gained),
+            data.total,
         )
         return Rules(table, self._source)
 

@@ -177,7 +177,8 @@ def scan(
         weights: The column that says how much each row counts.
         memory: The bytes for distinct rows. Past that, mining takes one pass for each level.
         csv_options: ``header``, ``skip``, ``separator``, ``decimal``, ``dayfirst``, ``encoding``,
-            ``footer``, ``missing`` and ``kind``, as in ``read_context``.
+            ``footer``, ``missing`` and ``kind``, as in ``read_context``. Other sources take
+            ``missing`` too.
 
     >>> mushrooms = fca.scan(fca.datasets.path("mushroom"))
     >>> mushrooms.lattice(minsupp=0.55)

@@ -23,6 +23,7 @@ from fca_explore.streaming.stream import (
 )
 
 _BATCH_BYTES = 1 << 27
+_PROGRESS_STEPS, _LEAST_BATCH = 16, 1 << 17  # so that a small file's bar moves too
 _BUFFER_BYTES = 1 << 20
 _CACHED_CATEGORIES = 1000
 
@@ -107,6 +108,7 @@ class _ParquetPart:
     def loaders(self, headers: Sequence[str]) -> Loaders:
         fields = [self.fields[header] for header in headers if header in self.fields]
         names, most = [field.name for field in fields], batch_rows(len(fields))
+        most = min(most, max(self.n_rows // _PROGRESS_STEPS, _LEAST_BATCH))
         with _reading(self.path), ParquetFile(self.path) as file:
             metadata = file.metadata
         # Texts come as the file mostly has them: a few distinct ones, and a number for each cell.

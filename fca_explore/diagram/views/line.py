@@ -38,10 +38,11 @@ def check_size(lattice: LatticeData, size: int, most: int, what: str = "concepts
         )
     if size > most:
         count = lattice.concepts.count_for(min(_SUGGESTED, len(lattice) - 1))
+        up_to = count + lattice.total // 1000 if lattice.weighted else None
         raise LimitError(
             f"{size:,} {what} are too many for one picture; the limit is {most:,} "
             "(fca.Diagram.MAX_CONCEPTS). Draw the top with "
-            f"lat.iceberg(minsupp={short_minsupp(count, lattice.n_objects)}), a few attributes "
+            f"lat.iceberg(minsupp={short_minsupp(count, lattice.total, up_to)}), a few attributes "
             "with lat.project([...]), or one concept with lat.draw_neighbourhood(concept)."
         )
 
@@ -101,7 +102,7 @@ def line_diagram(
         checked_layout(options, len(nodes)),
         options.earlier("line"),
         body_pins(pins, subject.keys, bodies, offsets),
-        subject.counts if options.height == "support" else None,
+        subject.weights if options.height == "support" else None,
     )
     if view is not None:
         content = _with_classes(content, styling, view, arrangement.points)

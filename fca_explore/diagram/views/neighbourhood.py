@@ -30,7 +30,10 @@ def _neighbours(concepts: Concepts, index: int, below: bool, most: int) -> list[
     beyond = bitsets.containing if below else bitsets.within
     left = np.flatnonzero(beyond(concepts.intents, concepts.intents[index]))
     left = left[left != index]
-    intents, distances = concepts.intents[left], abs(concepts.counts[left] - concepts.counts[index])
+    intents, distances = (
+        concepts.intents[left],
+        abs(concepts.weights[left] - concepts.weights[index]),
+    )
     found: list[int] = []
     while len(left) and len(found) < most:
         # The nearest of those left is a neighbour, and nothing beyond it can be one.

@@ -37,9 +37,9 @@ _KEY = (
 )
 
 
-def _attribute_counts(lattice: LatticeData) -> ndarray:
-    """Each attribute's count; -1 for an infrequent one."""
-    return np.append(lattice.concepts.counts, -1)[lattice.concepts.attribute_concepts]
+def _attribute_weights(lattice: LatticeData) -> ndarray:
+    """Each attribute's weight; -1 for an infrequent one."""
+    return np.append(lattice.concepts.weights, -1)[lattice.concepts.attribute_concepts]
 
 
 def _size_and_width(lattice: LatticeData, part: ndarray) -> tuple[int, int]:
@@ -55,7 +55,7 @@ def _balanced(lattice: LatticeData, among: ndarray) -> ndarray:
 
     Widths multiply, so two flat lattices, as baskets give, get the narrowest split instead.
     """
-    counts = _attribute_counts(lattice)
+    counts = _attribute_weights(lattice)
     best, least = among, (np.inf, np.inf)
     for count in np.unique(counts[among])[:0:-1].tolist():
         layer = among & (counts >= count)
@@ -74,13 +74,13 @@ def _balanced(lattice: LatticeData, among: ndarray) -> ndarray:
 
 def _layers(lattice: LatticeData, inner: Layer, middle: Layer) -> list[ndarray]:
     """The attributes of each level, from the outermost in."""
-    counts = _attribute_counts(lattice)
+    counts = _attribute_weights(lattice)
     left, layers = counts >= 0, []
     for name, given in (("inner", inner), ("middle", middle))[: 1 + (middle is not None)]:
         if given is None:
             layer = _balanced(lattice, left)
         elif isinstance(given, float | Real):
-            layer = counts >= Threshold(fraction(given, name)).count(lattice.n_objects)
+            layer = counts >= Threshold(fraction(given, name)).count(lattice.total)
         else:
             layer = np.isin(np.arange(len(left)), lattice.attributes.locate_with_columns(given))
         layers.append(np.flatnonzero(layer & left))
@@ -111,14 +111,14 @@ def _cells(lattice: LatticeData, factors: list[Subject], most: int) -> tuple[lis
 
 def _implications(lattice: LatticeData, premises: ndarray, closed: ndarray) -> RuleTable:
     concepts = lattice.concepts
-    gained, counts = concepts.intents[closed] & ~premises, concepts.counts[closed]
+    gained, counts = concepts.intents[closed] & ~premises, concepts.weights[closed]
     return RuleTable.of_pairs(
         concepts.lists_of(premises),
         concepts.lists_of(gained),
         counts,
         counts,
-        concepts.counts[closures_of(concepts, gained)],
-        lattice.n_objects,
+        concepts.weights[closures_of(concepts, gained)],
+        lattice.total,
     )
 
 
@@ -137,8 +137,8 @@ def nested_diagram(
     check_size(lattice, len(lattice), options.max_nodes)
     parts = _layers(lattice, inner, middle)
     layers = tuple(map(lattice.attributes.at, parts))
-    if not len(lattice) or not lattice.n_objects:
-        none = _implications(lattice, lattice.concepts.intents[:0], lattice.concepts.counts[:0])
+    if not len(lattice) or not lattice.total:
+        none = _implications(lattice, lattice.concepts.intents[:0], lattice.concepts.weights[:0])
         return line_diagram(lattice, minconf, options)._replace(layers=Layers(layers, none))
     kind = f"nested {len(layers)}"
     factors = [Subject(project(lattice, part, "hash")) for part in parts]

@@ -42,9 +42,9 @@ def rule_arrow(poset: PosetData, premise: Sequence[str], conclusion: Sequence[st
 def _measured(
     poset: PosetData, start: int, end: int, premise: Sequence[str], conclusion: Sequence[str]
 ) -> Arrow:
-    both = poset.count(poset.attributes.locate([*premise, *conclusion]))
-    confidence = support(both, int(poset.concepts.counts[start]))
-    title = rule_title(premise, conclusion, confidence, support(both, poset.n_objects))
+    both = poset.weight(poset.attributes.locate([*premise, *conclusion]))
+    confidence = support(both, int(poset.concepts.weights[start]))
+    title = rule_title(premise, conclusion, confidence, support(both, poset.total))
     return Arrow(start, end, share(confidence), title, (tuple(premise), tuple(conclusion)))
 
 

@@ -40,9 +40,9 @@ def _arrows(rules: Sequence[Sides], ends: list[list[int]], styling: Styling) -> 
     arrows: dict[tuple[int, int], Arrow] = {}
     for (premise, conclusion), (start, end) in zip(rules, ends, strict=True):
         whole = lattice.closure(lattice.attributes.locate(premise + conclusion))
-        both = int(lattice.concepts.counts[whole])
-        confidence = support(both, int(subject.counts[start]))
-        title = rule_title(premise, conclusion, confidence, support(both, lattice.n_objects))
+        both = int(lattice.concepts.weights[whole])
+        confidence = support(both, int(subject.weights[start]))
+        title = rule_title(premise, conclusion, confidence, support(both, lattice.total))
         if start != end:
             words = share(confidence, styling.options.decimals)
             arrows.setdefault((start, end), Arrow(start, end, words, title))

@@ -6,7 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.subsets import counts_of
+from fca_explore.algorithms.subsets import weights_of
 from fca_explore.algorithms.targets import RATE, Target
 from fca_explore.core.names import unknown
 from fca_explore.core.significance import ratio
@@ -34,7 +34,7 @@ class Styling:
         self.objects = options.objects
         if self.objects is None:
             few = 0 < lattice.n_objects <= _NAMED_OBJECTS_UP_TO and len(subject) <= _SUPPORTS_UP_TO
-            whole = lattice.mincount <= 1 and lattice.source is not None
+            whole = lattice.least <= 1 and lattice.source is not None
             self.objects = objects_by_default and few and whole
         self.supports = options.supports
         if self.supports is None:
@@ -74,7 +74,7 @@ class Styling:
         subject, decimals = self.subject, self.options.decimals
         if decimals is None:
             return shares_apart(subject.supports, subject.edges, _MOST_DECIMALS)
-        whole = 100 % max(subject.lattice.n_objects, 1) == 0
+        whole = 100 % max(subject.lattice.total, 1) == 0
         return [share(support, 0 if whole else decimals) for support in subject.supports]
 
     def nodes(self, attributes: list[tuple[str, ...]]) -> list[Node]:
@@ -114,10 +114,10 @@ class Styling:
         subject, minlift, decimals = self.subject, self.options.minlift, self.options.decimals
         if minconf is None and minlift is None:
             return []
-        edges = edges[luxenburger.arrows(subject.counts, edges, minconf or 0)]
+        edges = edges[luxenburger.arrows(subject.weights, edges, minconf or 0)]
         if minlift is not None and len(edges):
             edges = edges[self._lifts(edges) >= minlift]
-        confidences, found = luxenburger.confidences(subject.counts, edges).tolist(), []
+        confidences, found = luxenburger.confidences(subject.weights, edges).tolist(), []
         for (upper, lower), confidence in zip(edges.tolist(), confidences, strict=True):
             gained = [name for name in subject.intents[lower] if name not in subject.sets[upper]]
             title = rule_title(subject.intents[upper], gained, confidence, subject.supports[lower])
@@ -128,8 +128,8 @@ class Styling:
     def _lifts(self, edges: ndarray) -> ndarray:
         subject, lattice = self.subject, self.subject.lattice
         above, below = lattice.concepts.intents[subject.indices[edges.T]]
-        premises, both = subject.counts[edges.T].astype(np.float64)
-        return ratio(both * lattice.n_objects, premises * counts_of(lattice, below & ~above))
+        premises, both = subject.weights[edges.T].astype(np.float64)
+        return ratio(both * lattice.total, premises * weights_of(lattice, below & ~above))
 
     def note(self, *sentences: str, arrows: bool) -> str:
         """The key under the picture."""
@@ -138,6 +138,8 @@ class Styling:
         said = [*sentences, self.measured.key] if self.measured else [*sentences]
         if arrows:
             said.append("Arrows are rules, with their confidence.")
+        if self.subject.lattice.weighted and len(self.subject):
+            said.append("Shares are weighted.")
         return " ".join(said) if self.options.key or not len(self.subject) else ""
 
     def _named_color(self) -> Target | None:

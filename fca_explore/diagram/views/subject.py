@@ -45,7 +45,7 @@ def _first_bits(row: ndarray, most: int) -> ndarray:
 
 
 class Subject:
-    """Some or all concepts of a lattice. Its nodes are numbered by falling count."""
+    """Some or all concepts of a lattice. Its nodes are numbered by falling support."""
 
     def __init__(
         self, lattice: LatticeData, indices: ndarray | None = None, edges: ndarray | None = None
@@ -56,13 +56,13 @@ class Subject:
         concepts = lattice.concepts
         lists = concepts.lists_of(concepts.intents[indices])
         names = lattice.attributes.tuples(lists)
-        falling = (-concepts.counts[indices]).tolist()
+        falling = (-concepts.weights[indices]).tolist()
         order = sorted(range(len(names)), key=lambda i: (falling[i], sorted(names[i])))
         self.lattice, self.indices = lattice, indices[order]
         self.intents = [names[i] for i in order]
         self.sets = [frozenset(intent) for intent in self.intents]
         self.keys = [key_of(intent) for intent in self.sets]
-        self.counts = concepts.counts[self.indices]
+        self.counts, self.weights = concepts.counts[self.indices], concepts.weights[self.indices]
         self._lists = lists.take_objects(np.array(order, np.int64))
 
     def __len__(self) -> int:
@@ -114,8 +114,9 @@ class Subject:
     def titles(self) -> list[str]:
         """What hovering over each node tells. It names no object."""
         counts = self.counts.tolist()
+        term = "Weighted support" if self.lattice.weighted else "Support"
         return [
-            f"Intent: {hovered(intent)}\nSupport: {percent(support, 2)} ({plural(count, 'object')})"
+            f"Intent: {hovered(intent)}\n{term}: {percent(support, 2)} ({plural(count, 'object')})"
             for intent, support, count in zip(self.intents, self.supports, counts, strict=True)
         ]
 
