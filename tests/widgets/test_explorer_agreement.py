@@ -87,6 +87,16 @@ def test_other_ways_to_choose_the_concepts():
     assert (ex.view, ex.notice.html) == ("line", "")
 
 
+def test_too_many_concepts_are_refused_and_the_menu_goes_back():
+    ex, sent = fca.explore("mushroom", target="class"), []
+    menu = ex._footer.onward
+    before = menu.html
+    menu.observe(lambda change: sent.append(change.new), "html")
+    menu.act("concepts", "aoc")
+    assert "too many to read" in ex.notice.html
+    assert sent == ["", before]
+
+
 def test_weighted_data_show_weighted_figures():
     rows = np.arange(40)
     table = pd.DataFrame({"a": rows < 10, "b": rows % 2 == 0, "w": np.where(rows < 10, 9.0, 1.0)})

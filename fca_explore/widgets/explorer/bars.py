@@ -138,7 +138,7 @@ class Footer(Part):
         self.views = self.app.panel("fca-tight", view=self._view, tidy=self.state.tidy)
         self.onward = self.app.panel(
             "fca-tight fca-onward",
-            concepts=self.setter("concepts"),
+            concepts=self._choose_concepts,
             lattice=self.state.show_as_lattice,
             picked=lambda: self.state.show_as_lattice(self.state.picked),
         )
@@ -149,6 +149,13 @@ class Footer(Part):
             self.status, self.onward, self.boundary, self.views, classes="fca-bar fca-footer"
         )
         self.app.watch(self.inner, self.setter("inner", share, dragged=True))
+
+    def _choose_concepts(self, way: str) -> None:
+        try:
+            self.state.change(concepts=way)
+        except ValueError:
+            self.onward.html = ""  # or the browser's menu would stay on what was refused
+            raise
 
     def _view(self, view: str) -> None:
         concept = self.state.concept
