@@ -127,7 +127,10 @@ def _level(
 ) -> NestingLevel:
     most, side = options.max_names, "above" if last else "header"
     captions = [names_caption(side, own, len(own), most) for own in factor.own_attributes()]
-    titles = [f"All in this box have: {hovered(intent)}" for intent in factor.intents]
+    titles = [
+        f"All in this box have: {hovered(intent)}" if intent else "All objects"
+        for intent in factor.intents
+    ]
     return NestingLevel(factor.sets, factor.edges, captions, titles, options.earlier(kind, depth))
 
 
