@@ -132,7 +132,7 @@ def to_bytes(table: pd.DataFrame) -> bytes:
 
 
 def from_bytes(content: bytes) -> pd.DataFrame:
-    arrow = pa.ipc.open_file(content).read_all()
+    arrow = pa.ipc.open_file(table_version_1.readable(content, _LAYOUT)).read_all()
     arrow.validate(full=True)
     if _LAYOUT not in arrow.schema.metadata:
         return table_version_1.restored(arrow)

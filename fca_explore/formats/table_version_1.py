@@ -13,10 +13,20 @@ _MOMENT = re.compile(r"\d{4}-\d\d-\d\d( \d\d:\d\d:\d\d(\.\d+)?([-+]\d\d:\d\d)?)?
 _SPAN = re.compile(r"(?:(-?\d+) days?,? \+?)?(\d\d?:\d\d:\d\d(?:\.\d+)?)")
 
 
+def readable(content: bytes, later: bytes) -> bytes:
+    """The file with pandas' extension types disguised, unless its footer has the key ``later``.
+
+    Once pandas has registered those types, Arrow fails on a dictionary of them. Unknown ones it
+    leaves as their storage, which ``restored`` can read.
+    """
+    start = len(content) - 10 - int.from_bytes(content[-10:-6], "little")
+    if later in (footer := content[start:]):
+        return content
+    return content[:start] + re.sub(rb"pandas(?=\.(interval|period)\0)", b"PANDAS", footer)
+
+
 def _categories(values: pa.Array, field: pa.Field) -> pd.Index:
     """Arrow does not find pandas' types inside a dictionary, but their parameters are there."""
-    if isinstance(values.type, pa.BaseExtensionType):
-        return pd.Index(values.to_pandas())
     options = json.loads(field.metadata[b"ARROW:extension:metadata"])
     if "freq" in options:
         return pd.PeriodIndex.from_ordinals(values.to_numpy(), freq=options["freq"])
@@ -30,7 +40,7 @@ def _by_hand(array: pa.ChunkedArray, field: pa.Field, dtype: str) -> Any:
         return pd.arrays.ArrowExtensionArray(array)
     if not pa.types.is_dictionary(field.type):
         return None
-    if not (field.metadata or isinstance(field.type.value_type, pa.BaseExtensionType)):
+    if not field.metadata:
         return None
     coded = array.combine_chunks()
     codes = coded.indices.fill_null(-1).to_numpy()

@@ -117,7 +117,9 @@ def test_any_rows_of_any_types(tmp_path_factory, names, rows, index):
     assert_round_trip(table.iloc[rows], tmp_path_factory.getbasetemp())
 
 
-def test_types_that_version_1_wrote_and_could_not_open():
+def test_types_that_version_1_wrote_and_could_not_open(tmp_path):
+    # This makes pandas register its types with Arrow, as in any session that has used Parquet.
+    pd.DataFrame({"a": [1]}).to_parquet(tmp_path / "a.parquet")
     table = pd.DataFrame(OF_VERSION_1)
     loaded = fca.load_lattice(SAVED / "version-1-types.fca")
     ctx = fca.Context.from_dataframe(table, {"moment": "year"})

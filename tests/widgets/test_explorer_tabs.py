@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import fca_explore as fca
+from fca_explore.widgets.explorer import rule_lists
 
 from explorers import rebuilt, tab
 from strategies import named
@@ -106,3 +107,9 @@ def test_the_code_names_the_few_attributes_that_are_dropped():
     ex = fca.explore(wide, 0.5, attributes=wide.attributes[1:])
     assert len(ex.code) < 300
     assert rebuilt(ex, wide=wide).lattice.attributes == ex.attributes
+
+
+def test_the_strongest_rules_of_a_few_huge_baskets_come_from_a_higher_support():
+    baskets = [range(400), range(400), *[["tea", "milk"]] * 30, *[["jam"]] * 30]
+    found = rule_lists.strongest(fca.explore(fca.Context.from_transactions(baskets))._state)
+    assert {str(rule) for rule in found.rules} == {"{tea} -> {milk}", "{milk} -> {tea}"}

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.rules import Rules
+from fca_explore.core.errors import LimitError
 from fca_explore.core.significance import LEVEL
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.settings import Restriction, Settings
@@ -12,6 +13,7 @@ from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.views import is_before_selection
 
 _MOST_CONCEPTS = 10_000
+_MOST_ITEMSETS = 200_000
 _LONGEST = 4
 _IMPROVEMENT = 0.05
 
@@ -62,7 +64,16 @@ def _pruned(state: ExplorerState, restriction: Restriction, scope: str = "") -> 
     elif not lattice.mincount:
         lattice = lattice.iceberg(mincount=1)
     longest = _LONGEST if aim else _LONGEST - 1
-    rules = lattice.rules(0, conclusion=aim, max_size=longest, max_conclusion=1)
+    while True:
+        try:
+            rules = lattice.rules(
+                0, conclusion=aim, max_size=longest, max_conclusion=1, max_itemsets=_MOST_ITEMSETS
+            )
+            break
+        except LimitError:  # a few huge baskets have few concepts, but very many itemsets
+            if len(lattice) <= 1:
+                raise
+            lattice = lattice.largest_iceberg(len(lattice) // 2)
     if not lattice.complete:
         scope += f" with support from {_support(lattice)}"
     if settings.back and settings.restriction.selects:
