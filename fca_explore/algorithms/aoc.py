@@ -5,35 +5,24 @@ from numpy import ndarray
 
 from fca_explore.algorithms.structure import clarified, equal_rows
 from fca_explore.algorithms.subsets import MAX_ORDERED, PosetData
+from fca_explore.algorithms.weighing import extent_sums
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
-from fca_explore.core.progress import Progress
-from fca_explore.kernels.groups import sum_extents
 from fca_explore.scaling.context_data import ContextData
-
-_SLICE_WORDS = 1 << 22
 
 
 def set_weights(incidence: Incidence, sets: ndarray, units: ndarray | None) -> ndarray:
     """The weight of the objects with each packed set, in which bit ``p`` is attribute ``p``."""
     groups, first = equal_rows(incidence)
-    repeats = np.bincount(groups, units).astype(np.float64)
+    repeats = None
     # Adding repeats costs more than counting bits.
     if units is not None or 8 * len(first) <= incidence.n_objects:
-        incidence = incidence.take_objects(first)
-    else:
-        repeats = repeats[:0]
+        incidence, repeats = incidence.take_objects(first), np.bincount(groups, units)
     columns = incidence.packed_columns(np.arange(incidence.n_attributes))
-    everyone, counts = bitsets.pack(np.ones(incidence.n_objects, np.bool_)), np.empty(len(sets))
-    extent, size = np.empty_like(everyone), max(1, _SLICE_WORDS // len(everyone))
-    with Progress("Counting", "sets", len(sets)) as progress:
-        for start in range(0, len(sets), size):
-            part = slice(start, start + size)
-            sum_extents(sets[part], columns, everyone, repeats, extent, counts[part])
-            progress.update(start)
-    return counts.astype(np.int64)
+    everyone = np.ones(incidence.n_objects, np.bool_)
+    return extent_sums(sets, columns, everyone, repeats).astype(np.int64)
 
 
 def poset_of(context: ContextData, intents: ndarray) -> PosetData:

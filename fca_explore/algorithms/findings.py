@@ -9,7 +9,6 @@ All it needs are sums over groups of rows, so a step is one pass over the rows o
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
 from typing import NamedTuple
@@ -18,7 +17,8 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.candidates import Candidate, Candidates, axis_of, candidates, fine_cuts
-from fca_explore.algorithms.levels import Cuts, Levels, Population, first_cut_level, gap_levels
+from fca_explore.algorithms.group_sums import OWN, ROWS, SQUARES, WEIGHT, Part, Path, Plan
+from fca_explore.algorithms.levels import Population, first_cut_level, gap_levels
 from fca_explore.algorithms.targets import MEAN, Target
 from fca_explore.core import significance
 from fca_explore.core.names import Attributes
@@ -37,12 +37,6 @@ _INDIRECT, _DEEPER = 0.8, 0.9
 # A near-twin of a concept shown is passed over, and any likeness costs.
 _TWIN, _ALIKE = 0.85, 0.9
 
-type Path = tuple[int, ...]
-"""The candidates that lead from the top to a concept."""
-
-ROWS, WEIGHT, SQUARES, OWN = range(4)
-"""The columns of sums: rows, weights, squared weights, and from ``OWN`` on those of the target."""
-
 
 class Group(NamedTuple):
     """A concept of the diagram. ``values`` has the rate or mean of each outcome."""
@@ -55,66 +49,6 @@ class Group(NamedTuple):
     values: ndarray
     variance: float
     p_value: float
-
-
-class _Part:
-    """The rows of one part of the population whose target is known."""
-
-    def __init__(self, plan: _Plan, context: ContextData) -> None:
-        if plan.kept is not None:
-            context = context.take(None, plan.kept)
-        self._levels, self._weights = Levels(context, plan.fine), context.weights
-        self._n_rows, self._values = context.shape[0], None
-        rows = np.arange(self._n_rows)
-        if plan.target is not None:
-            self._values, known = plan.target.values(context)
-            rows = rows[known]
-            if plan.target.kind == MEAN:
-                centred = self._values - plan.centre
-                self._values = np.hstack([centred, centred**2])
-        self._rows: dict[Path, ndarray] = {(): rows}
-        self._marks: dict[Path, ndarray] = {}
-
-    def rows(self, path: Path, signs: dict[int, ndarray]) -> ndarray:
-        if path not in self._rows:
-            self._rows[path] = self._levels.having(self.rows(path[:-1], signs), signs[path[-1]])
-        return self._rows[path]
-
-    def _holding(self, path: Path, signs: dict[int, ndarray]) -> ndarray:
-        if path not in self._marks:
-            self._marks[path] = np.zeros(self._n_rows, np.bool_)
-            self._marks[path][self.rows(path, signs)] = True
-        return self._marks[path]
-
-    def sums(self, paths: list[Path], signs: dict[int, ndarray]) -> ndarray:
-        """For each level within the last concept: its sums, then its weight in each other one."""
-        rows = self.rows(paths[-1], signs)
-        weights = np.ones(len(rows)) if self._weights is None else self._weights[rows]
-        own = np.empty((len(rows), 0)) if self._values is None else self._values[rows]
-        others = [self._holding(path, signs)[rows] for path in paths[1:-1]]
-        values = np.empty((len(rows), 1 + own.shape[1] + len(others)))
-        values[:, 0], values[:, 1 : 1 + own.shape[1]] = 1, own
-        for column, marks in enumerate(others, 1 + own.shape[1]):
-            values[:, column] = marks
-        if self._weights is None:
-            sums = self._levels.sums(rows, values)
-            sums = np.hstack([sums[:, [0, 0]], sums])
-        else:
-            first = np.column_stack([values[:, 0], weights, weights**2])
-            sums = self._levels.sums(rows, np.hstack([first, values[:, 1:] * weights[:, None]]))
-        if self._values is not None:
-            return sums
-        return np.hstack([sums[:, :OWN], self._levels.pairs(rows, weights), sums[:, OWN:]])
-
-
-@dataclass(frozen=True, eq=False)
-class _Plan:
-    """What every part must agree on. An overview may have ``kept`` only the common attributes."""
-
-    target: Target | None
-    fine: Cuts
-    centre: float
-    kept: ndarray | None
 
 
 def _sample(
@@ -176,7 +110,7 @@ class _Search:
             if column in attributes.by_column
         }
         known = np.concatenate(values)
-        plan = self._plan = _Plan(target, fine, float(np.median(known)) if len(known) else 0, kept)
+        plan = self._plan = Plan(target, fine, float(np.median(known)) if len(known) else 0, kept)
         found = candidates(first, attributes, fine, held / max(n_rows, 1), target is not None)
         n_levels = first_cut_level(attributes) + sum(len(at) + 2 for _, at in fine.values()) + 1
         self.candidates = Candidates.of(
@@ -188,7 +122,7 @@ class _Search:
         self._taste = np.array([_taste(c, target is None) for c in self.candidates.all])
         self._attributes, self._threshold, self._parts = attributes, threshold, None
         if population.has_room(4 * int(held.sum()) + n_rows * (4 * len(fine) + 80)):
-            self._parts = population.each_part("Reading", partial(_Part, plan), self._also)
+            self._parts = population.each_part("Reading", partial(Part, plan), self._also)
         self.paths: list[Path] = []
         self._signs: dict[int, ndarray] = {}
         self._sums: list[ndarray] = []
@@ -197,11 +131,11 @@ class _Search:
         self._common: list[list[ndarray]] = []
         self._gram = np.zeros((0, 0))
 
-    def _total(self, job: Callable[[_Part], ndarray]) -> ndarray:
+    def _total(self, job: Callable[[Part], ndarray]) -> ndarray:
         if self._parts is not None:
             return np.sum([job(part) for part in self._parts], axis=0)
         plan, title = self._plan, f"Finding {len(self.paths)}"
-        each = self._population.each_part(title, lambda part: job(_Part(plan, part)), self._also)
+        each = self._population.each_part(title, lambda part: job(Part(plan, part)), self._also)
         return np.sum(each, axis=0)
 
     def count(self, path: Path) -> int:

@@ -1,17 +1,16 @@
 """What a question is about: a share or a mean, which each group of rows has."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.lattice_data import LatticeData
-from fca_explore.core import bitsets
+from fca_explore.algorithms.weighing import extent_sums
 from fca_explore.core.conditions import Condition, Variables, named_condition, quoted
-from fca_explore.core.progress import Progress
 from fca_explore.core.significance import ratio
 from fca_explore.core.wording import figure, listed, percent
-from fca_explore.kernels.groups import sum_extents
 from fca_explore.scaling import operands
 from fca_explore.scaling.column_scale import ANSWER
 from fca_explore.scaling.context_data import ContextData
@@ -20,7 +19,6 @@ from fca_explore.scaling.evaluation import evaluate
 from fca_explore.scaling.profile import MANY
 
 RATE, MEAN, CLASSES = "rate", "mean", "classes"
-_SLICE_WORDS = 1 << 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,23 +109,6 @@ class Target:
         return figure(value) if self.kind == MEAN else percent(value, decimals)
 
 
-def extent_sums(
-    lattice: LatticeData, chosen: ndarray | slice, among: ndarray, values: ndarray | None = None
-) -> ndarray:
-    """For the ``chosen`` concepts, the sum of ``values`` over the rows ``among``, or a count."""
-    concepts, context = lattice.concepts, lattice.need_context("rows to measure")
-    columns, intents = context.incidence.packed_columns(concepts.bits), concepts.intents[chosen]
-    packed, sums = bitsets.pack(among), np.empty(len(intents))
-    added = np.empty(0) if values is None else np.array(values, np.float64)
-    extent, size = np.empty_like(packed), max(1, _SLICE_WORDS // len(packed))
-    with Progress("Measuring", "concepts", len(intents)) as progress:
-        for start in range(0, len(intents), size):
-            part = slice(start, start + size)
-            sum_extents(intents[part], columns, packed, added, extent, sums[part])
-            progress.update(start)
-    return sums
-
-
 def measure(lattice: LatticeData, target: Target, chosen: ndarray | slice = slice(None)) -> ndarray:
     """Each concept's rate or mean among its rows whose target is known; NaN if there are none."""
     if target.kind == CLASSES:
@@ -137,10 +118,10 @@ def measure(lattice: LatticeData, target: Target, chosen: ndarray | slice = slic
         )
     context = lattice.need_context("rows to measure")
     (values, known), weights = target.values(context), context.weights
+    columns = context.incidence.packed_columns(lattice.concepts.bits)
+    summed = partial(extent_sums, lattice.concepts.intents[chosen], columns)
     if target.kind == RATE and weights is None:
-        total = extent_sums(lattice, chosen, values[:, 0] > 0)
+        total = summed(values[:, 0] > 0)
     else:
-        total = extent_sums(
-            lattice, chosen, known, values[:, 0] * (1 if weights is None else weights)
-        )
-    return ratio(total, extent_sums(lattice, chosen, known, weights))
+        total = summed(known, values[:, 0] * (1 if weights is None else weights))
+    return ratio(total, summed(known, weights))

@@ -11,9 +11,23 @@ from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.core.weights import row_sums
-from fca_explore.kernels.groups import weigh_extents
+from fca_explore.kernels.groups import sum_extents, weigh_extents
 
 _SLICE_ROWS = 1 << 28
+
+
+def extent_sums(
+    sets: ndarray, columns: ndarray, among: ndarray, values: ndarray | None = None
+) -> ndarray:
+    """For each packed set, the sum of ``values`` over its rows ``among``, or their number."""
+    packed, sums = bitsets.pack(among), np.empty(len(sets))
+    added = np.empty(0) if values is None else np.array(values, np.float64)
+    extent, step = np.empty_like(packed), max(1, _SLICE_ROWS // (len(among) + 64))
+    with Progress("Measuring", "sets", len(sets)) as progress:
+        for at in range(0, len(sets), step):
+            sum_extents(sets[at : at + step], columns, packed, added, extent, sums[at : at + step])
+            progress.update(at)
+    return sums
 
 
 def sums_of(sets: ndarray, columns: ndarray, of_rows: ndarray) -> ndarray:

@@ -7,15 +7,11 @@ from numpy import ndarray
 
 from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.algorithms.subsets import PosetData
-from fca_explore.algorithms.weighing import sums_of
+from fca_explore.algorithms.weighing import extent_sums, sums_of
 from fca_explore.core import bitsets
 from fca_explore.core.itemsets import Itemsets
-from fca_explore.core.progress import Progress
 from fca_explore.core.weights import COUNT, WEIGHT, row_sums
-from fca_explore.kernels.groups import sum_extents
 from fca_explore.rules.sources import RuleSource
-
-_SLICE_WORDS = 1 << 25
 
 
 class Tally:
@@ -76,9 +72,9 @@ class Tally:
     def _columns(self) -> tuple[ndarray, ndarray]:
         """The objects of each bit of a row joined with what is asked; and all objects."""
         incidence = self._source.need_context("rows to count").incidence
-        everyone = bitsets.pack(np.ones(incidence.n_objects, np.bool_))
+        everyone = np.ones(incidence.n_objects, np.bool_)
         held = incidence.packed_columns(self._sets.bits)
-        unused = np.zeros((64 * self._sets.rows.shape[1] - len(held), len(everyone)), np.uint64)
+        unused = np.zeros((64 * self._sets.rows.shape[1] - len(held), held.shape[1]), np.uint64)
         answered = [bitsets.pack(~gaps) for gaps in self._gaps.values()]
         return np.vstack([held, unused, *answered]), everyone
 
@@ -86,11 +82,4 @@ class Tally:
         columns, everyone = self._columns
         if (units := self._source.need_context("rows to count").units) is not None:
             return sums_of(joined, columns, row_sums(units))
-        sums, step = np.empty(len(joined)), max(1, _SLICE_WORDS // len(everyone))
-        no_values, extent = np.zeros(0), np.empty_like(everyone)
-        with Progress("Counting", "sets", len(joined)) as progress:
-            for at in range(0, len(joined), step):
-                some = slice(at, at + step)
-                sum_extents(joined[some], columns, everyone, no_values, extent, sums[some])
-                progress.update(at)
-        return sums[:, None]
+        return extent_sums(joined, columns, everyone)[:, None]

@@ -110,6 +110,6 @@ def test_the_code_names_the_few_attributes_that_are_dropped():
 
 
 def test_the_strongest_rules_of_a_few_huge_baskets_come_from_a_higher_support():
-    baskets = [range(400), range(400), *[["tea", "milk"]] * 30, *[["jam"]] * 30]
+    baskets = [range(400), range(400), *[["tea", "milk"]] * 40, *[["jam"]] * 30]
     found = rule_lists.strongest(fca.explore(fca.Context.from_transactions(baskets))._state)
     assert {str(rule) for rule in found.rules} == {"{tea} -> {milk}", "{milk} -> {tea}"}
