@@ -37,13 +37,14 @@ def _covers(below: Sequence[int]) -> ndarray:
 
     ``below`` has a bit for each element at or below each one.
     """
-    edges = []
+    edges, everyone = [], (1 << len(below)) - 1
+    outside = [everyone ^ bits for bits in below]  # negative numbers would be far slower
     for upper, left in enumerate(below):
         left ^= 1 << upper
         while left:  # the first one left is a neighbour, and nothing below it can be one
-            lower = (left & -left).bit_length() - 1
+            lower = (left ^ (left - 1)).bit_length() - 1
             edges.append((upper, lower))
-            left &= ~below[lower]
+            left &= outside[lower]
     return np.array(edges, np.int32).reshape(-1, 2)
 
 
