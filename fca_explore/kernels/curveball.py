@@ -1,8 +1,11 @@
 """Trades between rows, which keep every row's and every column's sum."""
 
-from numpy import ndarray
+from numpy import ndarray, uint64
 
+from fca_explore.kernels.intrinsics import prefetch
 from fca_explore.kernels.jit import kernel
+
+_AHEAD = 8  # pairs; their rows lie anywhere in memory
 
 
 @kernel
@@ -18,16 +21,24 @@ def trade(
 
     ``chances`` has a random share for each cross. ``uses`` is all zero, before and after.
     """
-    for pair in pairs:
-        for row in pair:
-            for k in range(indptr[row], indptr[row + 1]):
-                uses[indices[k]] += 1
-        n_free = 0
-        for row in pair:
-            for k in range(indptr[row], indptr[row + 1]):
+    last = len(pairs) - 1
+    for pair in range(len(pairs)):
+        for side in range(2):
+            prefetch(indptr, pairs[min(pair + 2 * _AHEAD, last), side])
+            soon = indptr[pairs[min(pair + _AHEAD, last), side]]
+            prefetch(indices, soon)
+            prefetch(chances, soon)
+            row = pairs[pair, side]
+            for k in range(uint64(indptr[row]), uint64(indptr[row + 1])):
+                uses[uint64(indices[k])] += 1
+        n_free = uint64(0)
+        for side in range(2):
+            row = pairs[pair, side]
+            for k in range(uint64(indptr[row]), uint64(indptr[row + 1])):
                 free[n_free] = k
-                n_free += uses[indices[k]] == 1
-                uses[indices[k]] = 0
+                n_free += uint64(uses[uint64(indices[k])] == 1)
+                uses[uint64(indices[k])] = 0
         for i in range(1, n_free):
-            one, other = free[i], free[int(chances[free[i]] * (i + 1))]
+            one = uint64(free[i])
+            other = uint64(free[uint64(chances[one] * (i + 1))])
             indices[one], indices[other] = indices[other], indices[one]

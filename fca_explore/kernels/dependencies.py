@@ -233,7 +233,8 @@ def determine(
     tree = np.zeros(levels, np.int64), masks[:levels], masks[levels:]
     end = 0
     while task < len(spans) and not peek(control, STOP):
-        n_words, n_known, n_found = _FIRST_WORDS, 0, _SETS_FULL
+        # For a literal 0, numba would compile ``_search`` a second time.
+        n_words, n_known, n_found = _FIRST_WORDS, int(np.int64(0)), _SETS_FULL
         earlier = masks
         while n_found == _SETS_FULL:
             differences = np.zeros((64 * n_words, width + 2), np.uint64)

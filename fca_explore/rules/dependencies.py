@@ -91,7 +91,7 @@ def _lists(sets: ndarray, n_columns: int) -> Incidence:
 
 def _reading_order(sets: ndarray, *ties: ndarray) -> ndarray:
     n_bits = 64 * sets.shape[1]
-    mirrored = bitsets.move_bits(sets, np.arange(n_bits)[::-1], n_bits)
+    mirrored = bitsets.move_bits(sets, n_bits - 1 - np.arange(n_bits), n_bits)
     return np.lexsort([*ties, *~mirrored.T, bitsets.sizes(sets)])
 
 

@@ -30,7 +30,10 @@ def _proper_premises(incidence: Incidence, limit: int) -> tuple[Incidence, Incid
             "of irreducible objects. Project the context on fewer attributes."
         )
     codes = np.zeros((n_attributes, rows.n_objects + 1), np.uint32)
-    codes[:, 1:] = ~rows.to_dense().T * np.arange(1, rows.n_objects + 1, dtype=np.uint32)
+    # Numbered without gaps, so that the search, which goes by the number of values, takes common
+    # attributes first. That is several times faster.
+    lacking = ~rows.to_dense().T
+    codes[:, 1:] = lacking * lacking.cumsum(axis=1, dtype=np.uint32)
     found = minimal_dependencies(Relation(codes), 0, limit)
     if found is None:
         raise LimitError(
