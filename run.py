@@ -42,6 +42,22 @@ def is_current() -> bool:
     return bool(made_alike) and PYTHON.exists()
 
 
+def pip(*requirements: str) -> None:
+    if subprocess.call([PYTHON, "-m", "pip", "install", "-q", *requirements], cwd=ROOT):
+        sys.exit("The installation failed; pip's message is above.")
+
+
+def install_while_compiling(project: str) -> None:
+    """The kernels need no JupyterLab, so they compile while pip fetches that."""
+    import tomllib  # not at the top, where an old Python would stop before it is told why
+
+    needs = tomllib.loads(project)["project"]["dependencies"]
+    pip(*(need for need in needs if not need.startswith("jupyterlab")))
+    compiling = [PYTHON, "-c", "from fca_explore.cli.warm_up import main; main()"]
+    with subprocess.Popen(compiling, cwd=ROOT, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL):
+        pip("-e", ".")
+
+
 def install(extra: str) -> None:
     """Install once, and again when the dependencies or Python change."""
     wanted = (ROOT / "pyproject.toml").read_bytes()
@@ -52,8 +68,10 @@ def install(extra: str) -> None:
     check_machine()
     print(f"Installing fca-explore into {ENVIRONMENT}. This takes a minute or two.", flush=True)
     venv.create(ENVIRONMENT, clear=not current, with_pip=True, symlinks=os.name != "nt")
-    if subprocess.call([PYTHON, "-m", "pip", "install", "-q", "-e", f".{extra}"], cwd=ROOT):
-        sys.exit("The installation failed; pip's message is above.")
+    if extra:
+        pip("-e", f".{extra}")
+    else:
+        install_while_compiling(wanted.decode())
     stamp.write_bytes(wanted)
 
 

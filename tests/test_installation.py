@@ -6,6 +6,7 @@ import sys
 import tomllib
 import venv
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -56,7 +57,7 @@ def test_mining_needs_no_folder_to_write_to(site, tmp_path):
     homes = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), f"{tmp_path}/file/home")
     miner = python(code, cwd=tmp_path, env=os.environ | homes | {"PYTHONPATH": str(site)})
     assert miner.communicate()[0] == f"{site / 'fca_explore/__init__.py'} 19\n"
-    assert not [*site.rglob("*.nbi"), *tmp_path.rglob("*.nbi")]
+    assert not [*site.rglob("*.nbc"), *tmp_path.rglob("*.nbc")]
 
 
 def test_the_import_is_light():
@@ -80,6 +81,14 @@ def launcher(tmp_path, monkeypatch):
         (ROOT / name).copy_into(tmp_path)
     commands, create = [], venv.create
     monkeypatch.setattr(subprocess, "call", lambda command, **_: commands.append(command))
+
+    @contextmanager
+    def beside(command, **_):
+        commands.append(command)
+        yield
+        commands.append(["its end"])
+
+    monkeypatch.setattr(subprocess, "Popen", beside)
     monkeypatch.setattr(venv, "create", lambda at, with_pip, **options: create(at, **options))
     return runpy.run_path(tmp_path / "run.py"), commands
 
@@ -119,14 +128,23 @@ def test_the_launcher_names_machines_without_numba(launcher, system, machine, bu
 def test_the_launcher_replaces_the_environment_of_an_older_python(launcher):
     names, commands = launcher
     install, folder = names["install"], names["ENVIRONMENT"]
-    install("")
-    (folder / "package").touch()
-    install("")
-    assert len(commands) == 1
     install("[test]")
+    (folder / "package").touch()
+    install("[test]")
+    assert len(commands) == 1
+    install("[dask]")
     assert (folder / "package").exists()
     (folder / "pyvenv.cfg").write_text("version = 3.12.4\n")
-    install("")
+    install("[test]")
     assert len(commands) == 3
     assert not (folder / "package").exists()
     assert names["is_current"]()
+
+
+def test_the_launcher_compiles_while_pip_fetches_jupyterlab(launcher):
+    names, commands = launcher
+    names["install"]("")
+    first, compiling, rest, end = (" ".join(map(str, command)) for command in commands)
+    assert "numba>=" in first
+    assert "jupyterlab>=" not in first
+    assert ("warm_up" in compiling, rest.endswith("-e ."), end) == (True, True, "its end")

@@ -1,20 +1,27 @@
-"""Start-up, memory and growth. Start-up is the wall time of a new Python, least of three runs.
+"""Start-up, compiling, memory and growth.
 
-The modules are byte-compiled, as pip leaves them.
-"The very first time" has an empty kernel cache. Memory is the growth of the peak resident size
-after the import. Growth is measured on one thread.
+Start-up is the wall time of a new Python, least of three runs. The modules are byte-compiled, as
+pip leaves them. The first cell is the tour's. A newcomer's kernel cache is empty, and they run that
+cell 10 s after the command starts. A feature's first use is the processor time of compiling what
+it needs beyond that cell. Memory is the growth of the peak resident size after the import.
+Growth is measured on one thread.
 """
 
 import compileall
+import multiprocessing
 import os
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
+
+from numba.core.caching import FunctionCache
 
 import fca_explore as fca
 from benchmarks import workloads
 from benchmarks.harness import best_of, in_fresh_python, ms, print_table, random_context
+from fca_explore.cli.first_uses import FIRST_USES
 
 _IMPORT = "import fca_explore as fca"
 _LOAD = f"{_IMPORT}\nctx = fca.datasets.load('mushroom')"
@@ -25,21 +32,47 @@ def peak():
 imported = peak()
 fca.datasets.load('mushroom').lattice().edges
 print(peak() - imported)"""
+_FIRST_CELL = f"{_LOAD}\nfca.explore(ctx, minsupp=0.7)"
+_NEWCOMER = f"""import time
+from benchmarks.harness import in_fresh_python
+from fca_explore.cli import warm_up
+with warm_up.in_background():
+    time.sleep(10)
+    print(in_fresh_python({_FIRST_CELL!r})[0])"""
 
 
-def _cold(code: str) -> float:
+def _cold(code: str) -> str:
     with tempfile.TemporaryDirectory() as cache:
-        return in_fresh_python(code, os.environ | {"NUMBA_CACHE_DIR": cache})[0]
+        return in_fresh_python(code, os.environ | {"NUMBA_CACHE_DIR": cache})[1]
+
+
+def _compiling(feature: str) -> float:
+    times = []
+    for _ in range(2):
+        start = time.process_time()
+        FIRST_USES[feature]()
+        times.append(time.process_time() - start)
+    return times[0] - times[1]
+
+
+def print_first_uses() -> None:
+    """For a Python with an empty cache. Each feature has a fork to itself, which saves nothing."""
+    first, *others = FIRST_USES
+    times = [_compiling(first)]
+    FunctionCache.save_overload = lambda *_: None
+    with multiprocessing.get_context("fork").Pool(maxtasksperchild=1) as pool:
+        times += pool.map(_compiling, others, 1)
+    print_table(["first use of", "compiles for"], zip(FIRST_USES, map(ms, times), strict=True))
 
 
 def _start_up() -> Iterator[list[str]]:
     for name, code in (
         ("import", _IMPORT),
         ("first Mushroom diagram", _DIAGRAM),
-        ("first Mushroom explorer", f"{_LOAD}\nfca.explore(ctx)"),
+        ("the first cell, on a later run", _FIRST_CELL),
     ):
         yield [name, ms(min(in_fresh_python(code)[0] for _ in range(3)))]
-    yield ["first diagram, the very first time", ms(min(_cold(_DIAGRAM) for _ in range(3)))]
+    yield ["the first cell of a newcomer", ms(float(_cold(_NEWCOMER)))]
     if sys.platform == "linux":
         megabytes = int(in_fresh_python(_MEMORY)[1]) * 1024 / 1e6
         yield ["whole Mushroom with edges, above the import", f"{megabytes:.0f} MB"]
@@ -61,6 +94,8 @@ def _by_concepts() -> Iterator[list[object]]:
 def run(files: list[Path]) -> None:
     compileall.compile_dir(Path(fca.__file__).parent, quiet=1)
     print_table(["what", "measured"], _start_up())
+    if sys.platform == "linux":
+        print(_cold(f"from {__name__} import print_first_uses; print_first_uses()"), end="")
     fca.set_threads(1)
     print_table(["rows of 12 columns", "concepts at 2 %", "DataFrame to lattice"], _by_rows())
     print_table(["random, density 0.6", "concepts", "time per concept"], _by_concepts())

@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 import fca_explore as fca
-from fca_explore.cli import reading_options, workspace
+from fca_explore.cli import reading_options, warm_up, workspace
 from fca_explore.core.files import atomic_path
 from fca_explore.core.names import unknown
 from fca_explore.core.threshold import short_minsupp
@@ -78,15 +78,17 @@ def _open(words: list[str]) -> int:
     folder, file = arguments.dir.expanduser().resolve(), arguments.file
     if arguments.target is not None and (file is None or file.suffix == ".ipynb"):
         raise ValueError("--target needs a file of data, as in: titanic --target Survived")
-    if file is None:
-        workspace.copy_course(folder)
-        notebook = folder / workspace.TOUR
-    elif (file := _existing(file)).suffix == ".ipynb":
-        notebook = file.resolve()
-    else:
-        options = reading_options.given(arguments)
-        notebook = workspace.notebook_for(file.resolve(), options, arguments.target, folder)
-    return workspace.open_in_jupyterlab(notebook, for_jupyter)
+    file = file and _existing(file)
+    with warm_up.in_background():
+        if file is None:
+            workspace.copy_course(folder)
+            notebook = folder / workspace.TOUR
+        elif file.suffix == ".ipynb":
+            notebook = file.resolve()
+        else:
+            options = reading_options.given(arguments)
+            notebook = workspace.notebook_for(file.resolve(), options, arguments.target, folder)
+        return workspace.open_in_jupyterlab(notebook, for_jupyter)
 
 
 def _add_subject(parser: argparse.ArgumentParser) -> None:

@@ -77,7 +77,8 @@ def _opens(path: Path) -> str | None:
 
 def open_in_jupyterlab(notebook: Path, options: list[str]) -> int:
     """Run JupyterLab until the user stops it."""
-    command = [sys.executable, "-m", "jupyterlab", notebook.name]
+    # -P: a random.py beside the notebook must not stand in for Python's.
+    command = [sys.executable, "-P", "-m", "jupyterlab", notebook.name]
     # The address that it prints would otherwise lead to the Launcher.
     command.append(f"--LabApp.default_url=/lab/tree/{quote(notebook.name)}")
     if hasattr(os, "geteuid") and os.geteuid() == 0:
@@ -85,9 +86,4 @@ def open_in_jupyterlab(notebook: Path, options: list[str]) -> int:
     with subprocess.Popen([*command, *options], cwd=notebook.parent) as lab:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # JupyterLab hears it, and asks first
         signal.signal(signal.SIGTERM, lambda *_: lab.terminate())
-        # Compile the kernels while the browser starts, so that the first cell need not.
-        lattice = fca.datasets.load("mushroom").lattice(0.55)
-        lattice.draw(0.95)
-        lattice.project("veil color").draw_nested()
-        lattice.select("habitat != 'urban'", minsupp=0.7).canonical_basis()
         return lab.wait()

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import fca_explore as fca
-from fca_explore.cli import main, workspace
+from fca_explore.cli import main, warm_up, workspace
 
 from lab import _IDLE, PATIENCE_MS, Notebook, jupyterlab
 
@@ -18,6 +18,7 @@ from lab import _IDLE, PATIENCE_MS, Notebook, jupyterlab
 def _own_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("JUPYTER_DATA_DIR", str(tmp_path / "jupyter"))
+    monkeypatch.setattr(warm_up, "is_needed", lambda: False)
 
 
 @pytest.fixture

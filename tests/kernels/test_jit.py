@@ -5,6 +5,7 @@ import sys
 from pathlib import Path
 
 from fca_explore import kernels
+from fca_explore.kernels import jit
 
 PROBE = """
 from fca_explore.kernels.control import STOP
@@ -41,3 +42,11 @@ def test_a_change_in_any_kernel_file_recompiles_and_a_new_date_does_not(tmp_path
     assert result_and_cache_hits() == "20 0"
     edit("intrinsics.py", b"builder.ctpop(args[0])", b"args[0]")
     assert result_and_cache_hits() == "24 0"
+
+
+def test_signatures_saved_side_by_side_keep_their_own_code(tmp_path):
+    one, other = (jit._CacheFiles(tmp_path, "probe", jit.STAMP) for _ in range(2))
+    one.save(("int32", "cpu", ""), "narrow")
+    other.save(("int64", "cpu", ""), "wide")
+    found = [other.load((signature, "cpu", "")) for signature in ("int32", "int64", "int8")]
+    assert found == ["narrow", "wide", None]
