@@ -58,8 +58,11 @@ class App(widgets.VBox):
 
     def __init__(self) -> None:
         super().__init__(_dom_classes=["fca-app"])
-        self.notice = _Notice({"appeared": self._appear}, _dom_classes=["fca-notice"])
+        self.notice = _Notice(
+            {"appeared": self._appear, "saving": self._saving}, _dom_classes=["fca-notice"]
+        )
         self._still_handle: DisplayHandle | None = None
+        self._still: dict[str, str] | None = None
         self._quiet = False
         self._n_views = 0
 
@@ -71,7 +74,8 @@ class App(widgets.VBox):
         if self._n_views == 1:
             self.appeared()
         else:
-            self.refresh_still()
+            self._still = None  # a reloaded page has the one that was last saved
+            self._refresh_still()
 
     def redraw(self) -> None:
         """Bring the screen in line with the state. It follows every guarded handler."""
@@ -121,6 +125,10 @@ class App(widgets.VBox):
     def panel(self, classes: str = "", **handlers: Handler) -> Panel:
         return Panel(self.handlers(**handlers), _dom_classes=classes.split())
 
+    def canvas(self, settled: Handler | None = None, **handlers: Handler) -> Canvas:
+        quiet = {"idle": self._refresh_still} | ({"settled": settled} if settled else {})
+        return Canvas(self.handlers(**handlers) | quiet)
+
     def watch(
         self, control: widgets.Widget, handler: Handler, report: Report | None = None
     ) -> None:
@@ -138,18 +146,25 @@ class App(widgets.VBox):
         """The picture that stands for the widget in a saved notebook."""
         return self._canvas.still(_STILL)
 
-    def refresh_still(self) -> None:
-        """Make the saved notebook show what the widget shows now."""
-        if self._still_handle:
-            bundle = self._still_bundle()
-            self._still_handle.update(bundle, raw=True)
-            if self._n_views > 1:  # the page may have been reloaded
-                self.notice.send({"app": self.model_id, "still": bundle})
+    def _refresh_still(self) -> None:
+        """Make the notebook hold what the widget shows now."""
+        if not self._still_handle or (bundle := self._still_bundle()) == self._still:
+            return
+        self._still = bundle
+        self._still_handle.update(bundle, raw=True)
+        if self._n_views > 1:  # the page may have been reloaded
+            self.notice.send({"app": self.model_id, "still": bundle})
+
+    def _saving(self) -> None:
+        """JupyterLab does not wait for us, so it has to save again if its picture was old."""
+        self._refresh_still()
+        self.notice.send({"current": True})
 
     def _ipython_display_(self) -> None:
         display(self._repr_mimebundle_() | {"text/plain": repr(self)}, raw=True)
         # A reopened notebook ignores a picture in the widget's own bundle.
-        self._still_handle = display(self._still_bundle(), raw=True, display_id=True)
+        self._still = self._still_bundle()
+        self._still_handle = display(self._still, raw=True, display_id=True)
 
 
 class Undoable(Protocol):

@@ -52,11 +52,11 @@ class Canvas(Messenger):
 
     Its actions are ``choose(key or None)``, ``open(key)`` on a double click or Enter,
     ``pick(key)`` on a click with Shift or on Space, ``choose_arrow(upper, lower)``,
-    ``move(key, x, y)``, and ``settled()`` once the picture has rested.
-    Nodes can be dragged only if there is a handler for ``move``.
+    ``move(key, x, y)``, ``settled()`` once a new picture has rested, and ``idle()`` once the user
+    has too. Nodes can be dragged only if there is a handler for ``move``.
     """
 
-    _esm = Diagram.script() + "".join(map(asset, ("messenger.js", "glide.js", "canvas.js")))
+    _esm = Diagram.script() + "".join(map(asset, ("messenger.js", "canvas.js")))
     svg = traitlets.Unicode().tag(sync=True)
     heirs = traitlets.Dict().tag(sync=True)
     """For a node that only one of the last two pictures has, the node that stands for it."""

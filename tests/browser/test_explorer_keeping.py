@@ -71,15 +71,15 @@ def test_a_new_run_a_reload_and_a_restart(notebook, lab):
     expect(typed).to_have_value("62")
     assert notebook.evaluate("(ex.diagram.to_svg(), ex.diagram.pinned)") == made
 
-    notebook.command("docmanager:save")
+    def assert_saves_the_picture():
+        saved = nbformat.read(lab.folder / notebook.save(), 4).cells[1].outputs[1]
+        assert saved.data["text/html"] == notebook.evaluate("ex._still_bundle()['text/html']")
+
+    assert_saves_the_picture()
     notebook.reload()
-    before = page.locator(".fca-still").get_attribute("src")
     enter(typed, "85")
-    expect(page.locator(".fca-still")).not_to_have_attribute("src", before)
-    notebook.command("docmanager:save")
-    path = page.evaluate("jupyterapp.shell.currentWidget.context.path")
-    saved = nbformat.read(lab.folder / path, 4).cells[1].outputs[1].data["text/html"]
-    assert saved == notebook.evaluate("ex._still_bundle()['text/html']")
+    expect(page.locator(".fca-canvas .fca-concept")).to_have_count(7)
+    assert_saves_the_picture()
 
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     banner = "getComputedStyle(document.querySelector('.fca-app'), '::before').content"

@@ -83,13 +83,12 @@ def test_running_the_cell_again_offers_the_edits(notebook):
 def test_a_reload_and_a_lost_kernel(lab):
     with lab.run(CELLS[0]) as notebook:
         page, app = notebook.page, notebook.page.locator(".fca-editor")
-        path = page.evaluate("jupyterapp.shell.currentWidget.context.path")
-        notebook.command("docmanager:save")
+        notebook.save()
         notebook.reload()
         before = page.locator(".fca-still").get_attribute("src")
         app.locator("td").first.click()
         expect(page.locator(".fca-still")).not_to_have_attribute("src", before)
-        notebook.command("docmanager:save")
+        path = notebook.save()
         saved = nbformat.read(lab.folder / path, 4).cells[1].outputs[1].data["text/html"]
         assert saved == notebook.evaluate("ed._still_bundle()['text/html']")
 

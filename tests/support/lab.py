@@ -116,6 +116,13 @@ class Notebook:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args ?? {}) }"
         self.page.evaluate(script, [name, arguments])
 
+    def save(self):
+        """Save, wait until nothing is left to save, and return the file's path in the server."""
+        self.command("docmanager:save")
+        self.evaluate("0")
+        self.page.wait_for_function(f"!{_PANEL}.context.model.dirty")
+        return self.page.evaluate(f"{_PANEL}.context.path")
+
     def reload(self):
         self.page.reload()
         self.page.wait_for_function(_IDLE)

@@ -11,7 +11,7 @@ from fca_explore.diagram.scene import Scene, Text
 from fca_explore.diagram.style import FONT_FAMILY, STYLES
 from fca_explore.diagram.writers import svg
 
-_VIEWER = ("parts", "lettering", "footer", "boxes", "sheet", "viewer")
+_VIEWER = ("parts", "lettering", "footer", "boxes", "shapes", "sheet", "glide", "viewer")
 
 # An untrusted notebook loses <svg> and <style>, and so shows the <img>. A trusted one shows the
 # SVG itself, which follows the theme and has tooltips.

@@ -18,7 +18,7 @@ from fca_explore.widgets.editor import edits, panels
 from fca_explore.widgets.editor.draft import EditorDrafts
 from fca_explore.widgets.editor.state import EditorState
 from fca_explore.widgets.markup import note
-from fca_explore.widgets.panel import Canvas, Messenger, asset
+from fca_explore.widgets.panel import Messenger, asset
 
 _PAGE = 40
 _BLANK = (4, 4)
@@ -91,9 +91,7 @@ class ContextEditor(UndoableApp[EditorState]):
             )
             | {"cursor": self._note_cursor}
         )
-        self._canvas = Canvas(
-            self.handlers(choose=self._choose, move=state.move) | {"settled": self.refresh_still}
-        )
+        self._canvas = self.canvas(choose=self._choose, move=state.move)
         self._tools = self.panel(
             "fca-row",
             undo=lambda: state.travel(-1),

@@ -12,7 +12,7 @@ from fca_explore.core.wording import plural
 from fca_explore.widgets.app import App, FileBar, box
 from fca_explore.widgets.exploration import panels
 from fca_explore.widgets.markup import div, note, toggle
-from fca_explore.widgets.panel import Canvas, Messenger, asset
+from fca_explore.widgets.panel import Messenger, asset
 
 _DRAWN = 150
 _SAVE_HINT = "Save now, and after every later answer"
@@ -50,7 +50,7 @@ class ExplorationWidget(App):
             redo=lambda: self.exploration.redo(),
         )
         self._known = self.panel("fca-known", tab=self._show_tab)
-        self._canvas = Canvas(self.handlers(move=self._move) | {"settled": self.refresh_still})
+        self._canvas = self.canvas(move=self._move)
         name = str(exploration.path or "exploration.json")
         self._files = FileBar(
             self, _short(name), _SAVE_HINT, self._save, self._open, self._is_current

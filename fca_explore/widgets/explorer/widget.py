@@ -38,7 +38,6 @@ from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.tabs import Side
 from fca_explore.widgets.explorer.tabs.data import example_recipe
 from fca_explore.widgets.history import History
-from fca_explore.widgets.panel import Canvas
 
 _CONTEXT_FILES = (".cxt", ".cex", ".oal", ".slf", ".json")
 _FIRST_EXAMPLE = "living_beings"
@@ -98,15 +97,13 @@ class Explorer(UndoableApp[ExplorerState]):
     def __init__(self, state: ExplorerState, tab: str | None = None) -> None:
         super().__init__()
         self._state, self._at_top = state, False
-        self._canvas = Canvas(
-            self.handlers(
-                choose=self._choose,
-                pick=self._pick,
-                open=self._open,
-                choose_arrow=self._choose_arrow,
-                move=state.move,
-            )
-            | {"settled": self._settle}
+        self._canvas = self.canvas(
+            settled=self._settle,
+            choose=self._choose,
+            pick=self._pick,
+            open=self._open,
+            choose_arrow=self._choose_arrow,
+            move=state.move,
         )
         shared = self, state, Shaper(state)
         self._sliders, self._side = Sliders(*shared), Side(*shared)
@@ -245,7 +242,6 @@ class Explorer(UndoableApp[ExplorerState]):
     def _settle(self) -> None:
         self._state.history.rest()
         self._attempt(self._sliders.show_plot)
-        self.refresh_still()
 
     def _choose(self, key: str | None) -> None:
         state = self._state

@@ -1,6 +1,8 @@
 // The front end of canvas.Canvas: swaps pictures, and reports clicks, keys and drags.
 
 const SETTLE_MS = 500;
+const IDLE_MS = 2500;
+const NODE_SELECTOR = ".fca-concept, .fca-unrealised";
 const SIZE_STEP = 8;
 const HELP =
   "Line diagram. Arrow keys walk between concepts, Shift and an arrow moves one, Enter opens it, " +
@@ -8,15 +10,14 @@ const HELP =
 const DIRECTIONS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 
 // Up and down follow the edges; left and right take the nearest node on that side.
-function neighbour(picture, key, [dx, dy]) {
-  const from = picture.nodes.get(key);
-  if (!from) return [...picture.nodes].sort(([, a], [, b]) => a.y - b.y)[0]?.[0];
+function neighbour({ nodes, edges, arrows }, from, [dx, dy]) {
+  if (!from) return [...nodes.values()].sort((a, b) => a.at[1] - b.at[1])[0];
   const [own, other] = dy < 0 ? ["lower", "upper"] : ["upper", "lower"];
-  const linked = picture.parts.filter((part) => part.line && part[own] === key).map((part) => part[other]);
-  const offset = (k) => [picture.nodes.get(k).x - from.x, picture.nodes.get(k).y - from.y];
-  const distance = (k) => Math.hypot(offset(k)[0], offset(k)[1] * (dx ? 6 : 1));
-  return (dy && linked.length ? linked : [...picture.nodes.keys()])
-    .filter((k) => offset(k)[0] * dx + offset(k)[1] * dy > 0)
+  const linked = [...edges, ...arrows].filter((line) => line[own] === from).map((line) => line[other]);
+  const offset = ({ at }) => [at[0] - from.at[0], at[1] - from.at[1]];
+  const distance = (node) => Math.hypot(offset(node)[0], offset(node)[1] * (dx ? 6 : 1));
+  return (dy && linked.length ? linked : [...nodes.values()])
+    .filter((node) => offset(node)[0] * dx + offset(node)[1] * dy > 0)
     .sort((a, b) => distance(a) - distance(b))[0];
 }
 
@@ -31,15 +32,13 @@ function render({ model, el }) {
       <button type="button" title="Fill the screen, for a projector" aria-label="Full screen">⤢</button>
     </div>`;
   const stage = el.firstElementChild;
-  const sheet = el.appendChild(document.createElement("style"));
   const stillRule = el.appendChild(document.createElement("style"));
   const viewer = attachViewer(stage, { resized });
   const zooms = { "+": () => viewer.zoom(1.3), "-": () => viewer.zoom(1 / 1.3), 0: () => viewer.fit() };
   const fill = () => (document.fullscreenElement ? document.exitFullscreen() : el.closest(".fca-app").requestFullscreen());
   for (const [i, button] of el.querySelectorAll("button").entries()) button.onclick = zooms["+-0"[i]] ?? fill;
-  let picture = null;
-  let gliding = null;
   let settling = 0;
+  let idling = 0;
   let drag = null;
 
   function resized(...room) {
@@ -56,38 +55,41 @@ function render({ model, el }) {
   }
 
   function mark() {
-    const [chosen, [upper, lower]] = [new Set(model.get("chosen")), model.get("chosen_arrow")];
-    for (const [key, { element }] of picture?.nodes ?? []) {
+    const { nodes = [], edges = [], arrows = [], labels = [] } = viewer.parts() ?? {};
+    const [chosen, picked, ends] = [new Set(model.get("chosen")), new Set(model.get("picked")), model.get("chosen_arrow")];
+    for (const [key, { element }] of nodes) {
       element.classList.toggle("fca-chosen", chosen.has(key));
-      element.classList.toggle("fca-picked", model.get("picked").includes(key));
+      element.classList.toggle("fca-picked", picked.has(key));
     }
-    for (const part of picture?.parts ?? []) {
-      if (part.upper !== part.lower) part.element.classList.toggle("fca-chosen", part.upper === upper && part.lower === lower);
+    for (const { element, upper, lower } of [...edges, ...arrows, ...labels.filter(({ arrow }) => arrow)]) {
+      element.classList.toggle("fca-chosen", upper.key === ends[0] && lower.key === ends[1]);
     }
   }
 
+  // A new still picture keeps both kernel and page busy, so it waits until the user is not.
+  function awaitIdle() {
+    clearTimeout(idling);
+    idling = setTimeout(() => {
+      idling = 0;
+      act(model, "idle");
+    }, IDLE_MS);
+  }
+  const busy = ({ target }) => idling && el.closest(".fca-app")?.contains(target) && awaitIdle();
+
   function show() {
-    const before = picture;
-    gliding?.stop();
     const focused = stage.contains(document.activeElement);
-    // Swapping a stylesheet restyles the whole notebook, so the diagrams' constant one stays put.
-    stage.innerHTML = model.get("svg").replace(/<style>(.*?)<\/style>/s, (_, rules) => {
-      if (!sheet.textContent) sheet.textContent = rules;
-      return "";
-    });
+    const content = Object.assign(document.createElement("div"), { innerHTML: model.get("svg") });
+    viewer.replace(content.firstElementChild ?? content, { heirs: model.get("heirs") });
     if (focused) stage.focus({ preventScroll: true }); // a box that had the focus is gone
-    const svg = stage.querySelector("svg");
-    [picture, gliding, drag] = [svg && readPicture(svg), null, null];
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const animated = before && picture && !calm && Math.max(before.nodes.size, picture.nodes.size) <= MOST_ANIMATED;
-    if (animated) gliding = glide(before, picture, model.get("heirs"));
+    drag = null;
     mark();
-    // A view zoomed into one picture shows little of a very different one.
-    const growth = before && picture ? picture.nodes.size / before.nodes.size : 1;
-    if (growth > 2 || growth < 0.5) viewer.fit();
-    else viewer.refresh();
+  }
+
+  function change() {
+    show();
     clearTimeout(settling);
-    if (before) settling = setTimeout(() => act(model, "settled"), SETTLE_MS);
+    settling = setTimeout(() => act(model, "settled"), SETTLE_MS);
+    awaitIdle();
   }
 
   const keyAt = (event) => event.target.closest(`${NODE_SELECTOR}, .fca-label`)?.dataset.key;
@@ -96,32 +98,24 @@ function render({ model, el }) {
   let typed = { until: 0 };
   stage.addEventListener("pointerdown", (event) => {
     [pressed, typed] = [{ x: event.clientX, y: event.clientY }, { until: 0 }];
-    const key = event.target.closest(NODE_SELECTOR)?.dataset.key;
-    if (!key || event.button || !model.get("movable")) return;
-    const parts = picture.parts.filter(({ upper, lower }) => upper === key || lower === key);
-    drag = { key, parts, node: picture.nodes.get(key), moved: false };
+    const node = viewer.parts()?.nodes.get(event.target.closest(NODE_SELECTOR)?.dataset.key);
+    if (node && !event.button && model.get("movable")) drag = { node, place: null };
   });
   const travelled = (event) => pressed && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) >= 4;
   stage.addEventListener("pointermove", (event) => {
-    if (!drag || !event.buttons || !(drag.moved || travelled(event))) return;
-    if (!drag.moved) {
-      gliding?.finish();
-      stage.setPointerCapture(event.pointerId);
-    }
-    drag.moved = true;
-    const x = drag.node.x + event.clientX - pressed.x;
-    let y = drag.node.y + event.clientY - pressed.y;
+    if (!drag || !event.buttons || !(drag.place || travelled(event))) return;
+    if (!drag.place) stage.setPointerCapture(event.pointerId);
+    const [{ node }, { edges, arrows }] = [drag, viewer.parts()];
+    let dy = event.clientY - pressed.y;
     // Python has the last word; this only keeps the preview between parents and children.
-    for (const { line, upper, lower } of drag.parts) {
-      if (line && lower === drag.key) y = Math.max(y, picture.nodes.get(upper).y + 12);
-      if (line && upper === drag.key) y = Math.min(y, picture.nodes.get(lower).y - 12);
+    for (const { upper, lower } of [...edges, ...arrows]) {
+      if (lower === node) dy = Math.max(dy, upper.at[1] + 12 - node.at[1]);
+      if (upper === node) dy = Math.min(dy, lower.at[1] - 12 - node.at[1]);
     }
-    Object.assign(drag.node, { dx: x - drag.node.x, dy: y - drag.node.y });
-    displace(picture, 1, drag.parts);
+    drag.place = viewer.displace(node, event.clientX - pressed.x, dy);
   });
   stage.addEventListener("pointerup", () => {
-    const { key, node, moved } = drag ?? {};
-    if (moved) act(model, "move", key, ...viewer.shifted(key, node.dx, node.dy));
+    if (drag?.place) act(model, "move", drag.node.key, ...drag.place);
     drag = null;
   });
   stage.addEventListener("click", (event) => {
@@ -141,8 +135,12 @@ function render({ model, el }) {
     }
     clicked = null;
   }
-  document.addEventListener("click", secondClick, true);
+  const leaving = new AbortController();
+  const onPage = (type, handle) => document.addEventListener(type, handle, { capture: true, signal: leaving.signal });
+  onPage("click", secondClick);
+  for (const type of ["keydown", "pointerdown"]) onPage(type, busy);
   stage.addEventListener("keydown", (event) => {
+    const picture = viewer.parts();
     if (!picture || event.ctrlKey || event.metaKey || event.altKey) return;
     // Keys can come faster than Python answers, so each starts from where the last one ended.
     if (event.timeStamp > typed.until) typed = { key: model.get("chosen")[0] };
@@ -154,7 +152,7 @@ function render({ model, el }) {
       typed.place = (typed.place ?? node.home).map((at, axis) => at + 10 * direction[axis]);
       act(model, "move", key, ...typed.place);
     } else if (direction) {
-      [typed.key, typed.place] = [neighbour(picture, key, direction) ?? key, null];
+      [typed.key, typed.place] = [neighbour(picture, node, direction)?.key ?? key, null];
       viewer.show(typed.key);
       act(model, "choose", typed.key ?? null);
     } else if (event.key === "Enter" && node && !event.shiftKey) act(model, "open", key);
@@ -166,7 +164,7 @@ function render({ model, el }) {
     event.stopPropagation();
   });
 
-  model.on("change:serial", show);
+  model.on("change:serial", change);
   model.on("change:chosen", mark);
   model.on("change:picked", mark);
   model.on("change:chosen_arrow", mark);
@@ -174,9 +172,9 @@ function render({ model, el }) {
   hideStill();
   show();
   return () => {
-    gliding?.stop();
     clearTimeout(settling);
-    document.removeEventListener("click", secondClick, true);
+    clearTimeout(idling);
+    leaving.abort();
   };
 }
 

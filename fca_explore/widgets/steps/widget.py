@@ -14,7 +14,7 @@ from fca_explore.core.markup import html, join
 from fca_explore.core.names import OneOrMore
 from fca_explore.widgets.app import App, box
 from fca_explore.widgets.markup import div, listing, note, tag
-from fca_explore.widgets.panel import Canvas, Messenger, asset
+from fca_explore.widgets.panel import Messenger, asset
 from fca_explore.widgets.steps.next_closure import NextClosureStory
 from fca_explore.widgets.steps.projection import ProjectionStory
 from fca_explore.widgets.steps.story import Row, StepTable, Story, StoryFrame, followable
@@ -75,9 +75,7 @@ class StepThrough(App):
         self._layout = story.lattice.draw(**_STYLE | Style(labels=labels))
         self._go(self._checked(step))
         self._player = Player(self.handlers(go=self._go), n_steps=len(story))
-        self._canvas = Canvas(
-            self.handlers(choose=self._choose, move=self._move) | {"settled": self.refresh_still}
-        )
+        self._canvas = self.canvas(choose=self._choose, move=self._move)
         self._caption = self.panel("fca-caption")
         self._tables = self.panel("fca-tables", concept=self._choose_row)
         self.children = [

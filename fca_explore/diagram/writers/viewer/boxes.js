@@ -65,7 +65,7 @@ class Boxes {
     const names = this.names.map((label) => {
       const element = add(this.legend, "g");
       element.append(label.element.querySelector("title").cloneNode(true));
-      const copy = { ...label, element, group: add(element, "g"), leader: null, lines: null };
+      const copy = { ...label, element, leader: null, lines: null };
       rewrap(copy, (Math.min(width * (across && label.node !== cells[0] ? 0.42 : 0.9), 14 * size) * 12.5) / size);
       return copy;
     });
@@ -83,13 +83,14 @@ class Boxes {
       if (own.has(upper) && own.has(lower)) add(drawn, "polyline", { class: "fca-sketch", points: [upper, lower].map(place).join(" ") });
     }
     const [space, r] = [new Space({ ...panel, top: 6 + 1.9 * size, height: height - 1.9 * size }), cells.length > 30 ? 2.5 : 0.42 * size];
-    const dots = new Map(cells.map((cell) => [cell, { at: place(cell), half: [r + 1, r + 1] }]));
+    const dots = new Map(cells.map((cell) => [cell, { at: place(cell), half: [r + 1, r + 1], dx: 0, dy: 0 }]));
     for (const [cell, dot] of dots) {
       const [cx, cy] = dot.at;
       add(drawn, "circle", { class: names.some(({ node }) => node === cell) ? "fca-named" : "fca-node", cx, cy, r });
       space.take(cx, cy, r, r, dot);
     }
     for (const name of names) letter(name, space, lettering, { node: dots.get(name.node) });
+    names.forEach(drawLabel);
     return beside ? { ...area, left: width + 8, width: area.width - width - 8 } : { ...area, top: height + 8, height: area.height - height - 8 };
   }
 

@@ -13,11 +13,9 @@ const LED = [[0, 1, 0], [0.5, 1, 3], [0.9, 1, 10], [1, 0.9, 40], [1, 0, 60], [0,
 const FAR = LED.flatMap(([a, b, cost]) => [...new Set([a, -a])].flatMap((side) => REACHES.map((far) => ({ step: [side, b], far, cost: cost + far }))));
 FAR.sort((a, b) => a.cost - b.cost);
 const ruler = document.createElement("canvas").getContext("2d");
+ruler.font = `100px ${FONT_FAMILY}`;
 
-function textWidth(words, size) {
-  ruler.font = `100px ${FONT_FAMILY}`;
-  return (ruler.measureText(words).width * size) / 100;
-}
+const textWidth = (words, size) => (ruler.measureText(words).width * size) / 100;
 
 function wrapped(words, size, limit) {
   const lines = [];
@@ -36,11 +34,11 @@ function retag(label, lines) {
   const width = Math.max(...lines.map((line) => textWidth(line, size))) + 6;
   const height = lines.length * size * LINE_HEIGHT + 3;
   Object.assign(label, { lines, width, height, middle: [0, height / 2], least: LEAST_TEXT / size });
-  label.group.replaceChildren();
-  for (const style of ["fca-backing", "fca-tag"]) add(label.group, "rect", { class: style, x: -width / 2, width, height, rx: 4 });
+  for (const shape of label.element.querySelectorAll("rect, text")) shape.remove();
+  for (const style of ["fca-backing", "fca-tag"]) add(label.element, "rect", { class: style, x: -width / 2, width, height, rx: 4 });
   for (const [i, line] of lines.entries()) {
     const y = 1.5 + size * ((i + 0.5) * LINE_HEIGHT + BASELINE);
-    add(label.group, "text", { class: "fca-attribute", y, "text-anchor": "middle" }, line);
+    add(label.element, "text", { class: "fca-attribute", y, "text-anchor": "middle" }, line);
   }
 }
 
@@ -63,17 +61,27 @@ function flatten(label) {
 // The boxes that are taken within an area, each by its middle and half sizes.
 // biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 class Space {
-  #cells = new Map();
+  #across;
+  #down;
+  #cells;
 
   constructor(area) {
     this.area = area;
+    [this.#across, this.#down] = [area.width, area.height].map((length) => Math.max(Math.ceil(length / CELL), 1));
+    this.#cells = Array.from({ length: this.#across * this.#down }, () => []);
   }
 
-  *#near(x, y, w, h) {
-    for (let i = Math.floor((x - w) / CELL); i * CELL <= x + w; i++) {
-      for (let j = Math.floor((y - h) / CELL); j * CELL <= y + h; j++) yield i * 4096 + j;
+  // Whether `visit` is true of any cell under a box. Those beyond the area count as its rim's.
+  #some(x, y, w, h, visit) {
+    const [left, right] = [this.#column(x - w), this.#column(x + w)];
+    for (let j = this.#row(y - h), last = this.#row(y + h); j <= last; j++) {
+      for (let i = left; i <= right; i++) if (visit(j * this.#across + i)) return true;
     }
+    return false;
   }
+
+  #column = (x) => clamp(Math.floor((x - this.area.left) / CELL), 0, this.#across - 1);
+  #row = (y) => clamp(Math.floor((y - this.area.top) / CELL), 0, this.#down - 1);
 
   holds(x, y, w = 0, h = 0, { left, top, width, height } = this.area) {
     return x - w >= left && x + w <= left + width && y - h >= top && y + h <= top + height;
@@ -81,19 +89,13 @@ class Space {
 
   // A box's `owner` is its node, or else a word for what it is.
   take(x, y, w, h, owner = "label") {
-    for (const cell of this.#near(x, y, w, h)) {
-      if (!this.#cells.has(cell)) this.#cells.set(cell, []);
-      this.#cells.get(cell).push([x, y, w, h, owner]);
-    }
+    const box = { x, y, w, h, owner };
+    this.#some(x, y, w, h, (cell) => !this.#cells[cell].push(box));
   }
 
-  meets(x, y, w, h, matters = () => true) {
-    for (const cell of this.#near(x, y, w, h)) {
-      for (const [u, v, p, q, owner] of this.#cells.get(cell) ?? []) {
-        if (Math.abs(u - x) < p + w - 0.01 && Math.abs(v - y) < q + h - 0.01 && matters(owner)) return true;
-      }
-    }
-    return false;
+  meets(x, y, w, h, matters) {
+    const overlaps = (box) => Math.abs(box.x - x) < box.w + w - 0.01 && Math.abs(box.y - y) < box.h + h - 0.01 && (!matters || matters(box.owner));
+    return this.#some(x, y, w, h, (cell) => this.#cells[cell].some(overlaps));
   }
 }
 
@@ -132,16 +134,18 @@ function leaderTo([x, y], [u, v], w, h) {
 }
 
 function showLabel(label, at, scale, leader = null) {
-  reveal(label.element, at);
+  const { element, middle } = Object.assign(label, { at, scale });
+  reveal(element, at);
   if (!at) return;
-  put(label.group, label.middle, at, scale);
-  if (leader) label.leader ??= label.element.insertBefore(add(label.element, "polyline", { class: "fca-leader" }), label.group);
-  label.leader?.setAttribute("points", leader?.ends.join(" ") ?? "");
+  if (leader) label.leader ??= element.insertBefore(add(element, "polyline", { class: "fca-leader" }), element.querySelector("rect"));
+  const ends = leader?.ends.map((end) => end.map((length, axis) => middle[axis] + (length - at[axis]) / scale));
+  label.leader?.setAttribute("points", written(ends ?? []));
 }
 
 // Put a label at its node, or on its arrow, `within` an area. Returns whether there was room.
 // biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 function letter(label, space, lettering, { node = label.node, reach = Infinity, within } = {}) {
+  if (node) [label.upper, label.lower] = [node, node];
   const scale = Math.max(lettering, label.least);
   const [w, h] = [label.width, label.height].map((length) => (length * scale) / 2 + 0.6);
   const inView = label.arrow || space.holds(...node.at);

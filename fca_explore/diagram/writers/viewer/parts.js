@@ -5,6 +5,7 @@ const LEAST_TEXT = 10.05; // pixels on screen
 
 // biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const tenths = (length) => Math.round(10 * length) / 10;
 const numbers = (text) => text.match(/-?[\d.]+/g).map(Number);
 const read = (element, ...names) => names.map((name) => Number(element.getAttribute(name)));
 
@@ -29,7 +30,7 @@ function reveal(element, visible) {
   element.style.display = visible ? "" : "none";
 }
 
-// Shapes in a group of their own to move and scale, since animations move the outer one.
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 function gathered(parent, shapes) {
   const group = add(parent, "g");
   group.append(...shapes);
@@ -39,7 +40,8 @@ function gathered(parent, shapes) {
 // Show a group so that its point `from` lies at `to`.
 // biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 function put(group, from, to, scale) {
-  group.setAttribute("transform", `matrix(${scale} 0 0 ${scale} ${to[0] - scale * from[0]} ${to[1] - scale * from[1]})`);
+  const size = Math.round(1e4 * scale) / 1e4;
+  group.setAttribute("transform", `matrix(${size} 0 0 ${size} ${tenths(to[0] - size * from[0])} ${tenths(to[1] - size * from[1])})`);
 }
 
 function rectangle(element) {
@@ -52,11 +54,11 @@ const fontSize = (text) => FONT_SIZES[text.getAttribute("class")];
 const leastScale = (texts) => LEAST_TEXT / Math.min(...texts.map(fontSize));
 
 function readNode(element) {
-  const { key, x, y } = element.dataset;
-  const node = { key, element, home: [Number(x), Number(y)], at: [0, 0], half: [0, 0] };
+  const home = read(element, "data-x", "data-y");
+  const node = { key: element.getAttribute("data-key"), element, home, at: [0, 0], half: [0, 0], dx: 0, dy: 0 };
   const shapes = [...element.children].filter((shape) => shape.tagName !== "title");
   if (shapes[0].tagName === "rect") {
-    node.card = { ...rectangle(shapes[0]), group: gathered(element, shapes), texts: [...element.querySelectorAll("text")] };
+    node.card = { ...rectangle(shapes[0]), texts: [...element.querySelectorAll("text")] };
   } else {
     node.circles = shapes.map((circle) => [circle, ...read(circle, "r")]);
     node.radius = node.circles.at(-1)[1];
@@ -64,24 +66,29 @@ function readNode(element) {
   return node;
 }
 
+// Like a line, a label has an `upper` and a `lower` node. They are the same unless it is an arrow's.
 function readLabel(element, nodes, arrows) {
-  const { key, upper, lower } = element.dataset;
-  const [shapes, texts] = ["rect, text", "text"].map((selector) => [...element.querySelectorAll(selector)]);
-  const [box, node, leader] = [rectangle(shapes[0]), nodes.get(key), element.querySelector(".fca-leader")];
+  const [key, upper, lower] = ["data-key", "data-upper", "data-lower"].map((name) => element.getAttribute(name));
+  const [box, texts] = [rectangle(element.querySelector("rect")), [...element.querySelectorAll("text")]];
+  const [node, arrow, leader] = [nodes.get(key), arrows.get(`${upper} ${lower}`), element.querySelector(".fca-leader")];
+  const middle = middleOf(box);
   return {
-    ...box,
+    top: box.top,
+    width: box.width,
+    height: box.height,
     element,
     texts,
     node,
+    arrow,
+    upper: node ?? arrow.upper,
+    lower: node ?? arrow.lower,
     leader,
     led: Boolean(leader),
-    arrow: arrows.get(`${upper} ${lower}`),
     side: element.classList[1].slice("fca-".length),
     names: texts[0].matches(".fca-attribute, .fca-object, .fca-extra"),
-    group: gathered(element, shapes),
     least: leastScale(texts),
-    middle: middleOf(box),
-    offset: node && middleOf(box).map((at, axis) => at - node.home[axis]),
+    middle,
+    offset: node && [middle[0] - node.home[0], middle[1] - node.home[1]],
   };
 }
 
@@ -89,13 +96,17 @@ function readLabel(element, nodes, arrows) {
 function readParts(svg) {
   const all = (selector, make) => [...svg.querySelectorAll(selector)].map(make);
   const nodes = new Map(all(NODES, readNode).map((node) => [node.key, node]));
-  const line = (element, shape = element) => ({
-    element,
-    shape,
-    upper: nodes.get(element.dataset.upper),
-    lower: nodes.get(element.dataset.lower),
-    points: shape.tagName === "line" ? [read(shape, "x1", "y1"), read(shape, "x2", "y2")] : pointsIn(shape.getAttribute("points")),
-  });
+  function line(element, shape = element) {
+    const [upper, lower] = ["data-upper", "data-lower"].map((name) => nodes.get(element.getAttribute(name)));
+    const points = shape.getAttribute("points");
+    return { element, shape, upper, lower, bent: points !== null, points: points && pointsIn(points) };
+  }
+  // Between cards an edge has ends of its own.
+  function edge(element) {
+    const found = line(element);
+    if (found.upper.card) found.points ??= [read(element, "x1", "y1"), read(element, "x2", "y2")];
+    return found;
+  }
   const arrows = all(".fca-arrow", (element) => line(element, element.querySelector(".fca-shaft")));
   const arrowOf = new Map(arrows.map((arrow) => [`${arrow.upper.key} ${arrow.lower.key}`, arrow]));
   const ticks = all(".fca-axis text", (text) => ({ text, rule: text.previousElementSibling }));
@@ -106,7 +117,7 @@ function readParts(svg) {
     paper: svg.querySelector(":scope > .fca-paper"),
     whole: numbers(svg.getAttribute("viewBox")),
     cards: [...nodes.values()].filter((node) => node.card),
-    edges: all(".fca-edge", (element) => line(element)),
+    edges: all(".fca-edge", edge),
     links: all(".fca-link", (element) => line(element, element.firstElementChild)),
     labels: all(".fca-label", (element) => readLabel(element, nodes, arrowOf)),
     frames: all(".fca-frame", (element) => {

@@ -52,11 +52,6 @@ function around(boxes) {
   return { left, top, width: right - left, height: bottom - top };
 }
 
-function towards([x, y], [u, v], length) {
-  const share = length / (Math.hypot(u - x, v - y) || 1);
-  return [x + share * (u - x), y + share * (v - y)];
-}
-
 // biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 class Sheet {
   lettering = 1; // the scale of the labels, which zooming leaves alone
@@ -156,7 +151,8 @@ class Sheet {
     return clamp(Math.max(scale, scale ** 0.62), 0.3, Math.max(this.lettering, 1));
   }
 
-  paint(view) {
+  // Give every part its place. Those that can move are yet to be drawn there.
+  lay(view) {
     const { svg, paper, nodes, labels, shades } = this.parts;
     const [[width, height], { boxes, lettering, open }] = [this.size, this];
     const [space, ink] = [new Space(this.free), this.#ink(view)];
@@ -166,76 +162,50 @@ class Sheet {
     boxes?.arrange(view, lettering, space, open);
     space.take(width - BUTTONS[0] / 2, BUTTONS[1] / 2, BUTTONS[0] / 2, BUTTONS[1] / 2, "buttons");
     for (const node of nodes.values()) {
-      this.#paintNode(node, node.box?.view ?? view);
+      this.#layNode(node, node.box?.view ?? view);
       if (!node.card && space.holds(...node.at)) space.take(...node.at, ...node.half, node);
     }
-    this.#paintLines(view);
+    this.#layLines(view);
     for (const { shape, ends, width } of shades) {
       write(shape, { d: ends.map((end, i) => "ML"[i % 2] + mapped(view, end)).join(""), "stroke-width": width * ink });
     }
-    this.#paintAxis(view, space);
+    this.#layAxis(view, space);
     const reach = nodes.size > CROWDED ? 30 : Infinity;
     if (boxes) boxes.letter(space, lettering, open);
     else for (const label of labels) letter(label, space, lettering, { reach });
   }
 
-  #paintNode(node, view) {
-    const { card, circles, home } = node;
+  #layNode(node, view) {
+    const { card, home, radius } = node;
     node.at = mapped(view, home);
-    const [x, y] = node.at;
-    node.element.setAttribute("data-at", `${x.toFixed(1)} ${y.toFixed(1)}`);
-    if (card) {
-      put(card.group, home, node.at, view.sx);
-      for (const text of card.texts) reveal(text, fontSize(text) * view.sx >= 10);
-      node.half = [(card.width * view.sx) / 2, (card.height * view.sx) / 2];
-      return;
-    }
+    node.ink = card ? view.sx : this.#ink(view);
+    node.half = card ? [(card.width * view.sx) / 2, (card.height * view.sx) / 2] : [radius * node.ink + 0.4, radius * node.ink + 0.4];
     node.roomy = Math.min(view.sx, view.sy) >= 0.75 * Math.max(this.lettering, 0.8);
-    const ink = this.#ink(view);
-    node.ink = ink;
-    for (const [circle, radius] of circles) {
-      circle.cx.baseVal.value = x;
-      circle.cy.baseVal.value = y;
-      circle.r.baseVal.value = radius * ink;
-    }
-    node.half = [node.radius * ink + 0.4, node.radius * ink + 0.4];
+    for (const text of card?.texts ?? []) reveal(text, fontSize(text) * view.sx >= 10);
   }
 
-  #paintLines(view) {
+  #layLines(view) {
     const { edges, links, arrows, frames } = this.parts;
-    for (const { shape, upper, lower, points } of edges) {
-      const track = upper.card ? points.map((point) => mapped(view, point)) : [upper.at, lower.at];
-      if (shape.tagName === "polyline") shape.setAttribute("points", track.join(" "));
-      else [[shape.x1.baseVal.value, shape.y1.baseVal.value], [shape.x2.baseVal.value, shape.y2.baseVal.value]] = track;
-    }
+    for (const edge of edges) edge.track = edge.upper.card ? edge.points.map((point) => mapped(view, point)) : [edge.upper.at, edge.lower.at];
     for (const { shape, element, upper, points } of links) {
       const own = element.dataset.level === "0" ? view : upper.box.view;
-      shape.setAttribute("points", points.map((point) => mapped(own, point)).join(" "));
+      shape.setAttribute("points", written(points.map((point) => mapped(own, point))));
     }
     for (const frame of frames) {
       const { left, top, width, height } = mappedBox(frame.outer ? view : frame.node.box.view, frame);
       write(frame.shape, { x: left, y: top, width, height, rx: Math.min(10, width / 7, height / 7) });
     }
-    for (const arrow of arrows) this.#paintArrow(arrow, view);
+    for (const arrow of arrows) {
+      const { upper, lower, points, element } = arrow;
+      // Each box has a view of its own, so an arc between two of them would avoid nothing.
+      const between = upper.box !== lower.box;
+      const bends = between ? [] : points.slice(1, -1).map((point) => mapped(upper.box?.view ?? view, point));
+      if (between) element.classList.toggle("fca-distant", !upper.box.labelled && !lower.box.labelled);
+      arrow.track = [upper.at, ...bends, lower.at];
+    }
   }
 
-  #paintArrow(arrow, view) {
-    const { upper, lower, points, shape } = arrow;
-    // Each box has a view of its own, so an arc between two of them would avoid nothing.
-    const between = upper.box !== lower.box;
-    const bends = between ? [] : points.slice(1, -1).map((point) => mapped(upper.box?.view ?? view, point));
-    arrow.element.classList.toggle("fca-distant", between && !upper.box.labelled && !lower.box.labelled);
-    const apart = (point, node, more) => Math.hypot(point[0] - node.at[0], point[1] - node.at[1]) > node.half[0] + more;
-    const head = 8 * Math.max(lower.ink, 0.5);
-    const inner = bends.filter((point) => apart(point, upper, 0) && apart(point, lower, head + 2));
-    const [tip, base] = [0.5, head].map((length) => towards(lower.at, inner.at(-1) ?? upper.at, lower.half[0] + length));
-    const [dx, dy] = [0.45 * (tip[1] - base[1]), 0.45 * (base[0] - tip[0])];
-    shape.setAttribute("points", [towards(upper.at, inner[0] ?? lower.at, upper.half[0]), ...inner, base].join(" "));
-    shape.nextElementSibling.setAttribute("points", [tip, [base[0] + dx, base[1] + dy], [base[0] - dx, base[1] - dy]].join(" "));
-    arrow.track = [upper.at, ...bends, lower.at];
-  }
-
-  #paintAxis(view, space) {
+  #layAxis(view, space) {
     const size = this.#tickSize;
     for (const { text, rule, y } of this.parts.ticks) {
       const [level, width] = [mapped(view, [0, y])[1], textWidth(text.textContent, size)];

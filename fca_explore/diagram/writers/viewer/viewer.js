@@ -6,6 +6,7 @@
 // options.resized: is told the container's width and height.
 
 const OPENING_MS = 220;
+const MOST_ANIMATED = 300;
 const ARROW_KEYS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
 const RULES = `
   svg.fca-viewed .fca-edge { stroke-width: calc(1.2px * var(--fca-ink)); }
@@ -16,6 +17,7 @@ const RULES = `
   svg.fca-viewed .fca-distant:not(.fca-lit, .fca-chosen) > * { opacity: 0.45; }
   svg.fca-viewed .fca-leader { stroke-dasharray: none; stroke-width: 1.1; }
   svg.fca-viewed .fca-sketch { fill: none; stroke: #8f9bab; }
+  svg.fca-viewed .fca-ghosts { pointer-events: none; }
   svg.fca-viewed .fca-frame { outline: none; }
   svg.fca-viewed .fca-frame:not([role]) { pointer-events: none; }
   svg.fca-viewed .fca-frame[aria-expanded="false"] { cursor: zoom-in; }
@@ -23,6 +25,14 @@ const RULES = `
     stroke: var(--jp-brand-color1, #1f6fc4); stroke-opacity: 1; stroke-width: 2;
   }`;
 const sheets = new WeakMap(); // an SVG can be read only once, but may be shown again
+
+const isCalm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+// Swapping a stylesheet restyles the whole page, so each is added once and stays.
+function keepRules(rules) {
+  if ([...document.head.querySelectorAll("style[data-fca]")].some((style) => style.textContent === rules)) return;
+  document.head.prepend(write(Object.assign(document.createElement("style"), { textContent: rules }), { "data-fca": "" }));
+}
 
 // biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
 function attachViewer(container, options = {}) {
@@ -38,6 +48,7 @@ function attachViewer(container, options = {}) {
   let pressed = null;
   let settling = 0;
   let frame = 0;
+  let gliding = null;
 
   // Asking for the container's size after a swap would lay the new picture out twice.
   let room = [container.clientWidth, container.clientHeight];
@@ -48,13 +59,18 @@ function attachViewer(container, options = {}) {
     return `matrix(${a}, 0, 0, ${d}, ${ox - a * painted.ox}, ${oy - d * painted.oy})`;
   }
 
-  function paint() {
+  function lay() {
     clearTimeout(settling);
     cancelAnimationFrame(frame);
-    if (!svg) return;
-    sheet.paint(view);
+    sheet.lay(view);
     Object.assign(svg.style, { transform: "", willChange: "", transformOrigin: "0 0" });
     painted = view;
+  }
+
+  function paint() {
+    if (!svg) return;
+    lay();
+    draw(sheet.parts);
   }
 
   // Of a large picture the browser only moves pixels it has; it repaints when the hand rests.
@@ -84,7 +100,7 @@ function attachViewer(container, options = {}) {
       add(up, lower, upper);
       add(down, upper, lower);
     };
-    for (const { dataset } of svg.querySelectorAll(".fca-edge")) link(dataset.upper, dataset.lower);
+    for (const { upper, lower } of sheet.parts.edges) link(upper.key, lower.key);
     for (const { dataset } of svg.querySelectorAll("[data-parents]")) {
       for (const upper of dataset.parents.split(" ")) link(upper, dataset.key);
     }
@@ -110,27 +126,50 @@ function attachViewer(container, options = {}) {
     }
   }
 
-  // Take up a new SVG. A fitted view stays fitted. On the same SVG it glides there in `duration`
-  // milliseconds; on a new one the nodes can do that themselves, from and to their `data-at`.
-  function refresh(duration = 0) {
-    const found = container.querySelector("svg.fca-diagram");
-    const before = found === svg && view;
-    if (found !== svg) {
-      const open = sheet?.open?.key;
-      [svg, graph, hovered] = [found, null, null];
-      if (svg && !sheets.has(svg)) sheets.set(svg, new Sheet(svg, sheet));
-      sheet = sheets.get(svg);
-      if (sheet) sheet.open = sheet.boxes?.all.get(open);
-      if (open && !sheet?.open) fitted = true;
-    }
-    if (!svg) return;
+  function takeUp(found) {
+    const open = sheet?.open?.key;
+    gliding?.stop();
+    [svg, graph, hovered, gliding, drag] = [found, null, null, null, null];
+    if (svg && !sheets.has(svg)) sheets.set(svg, new Sheet(svg, sheet));
+    sheet = sheets.get(svg);
+    if (sheet) sheet.open = sheet.boxes?.all.get(open);
+    if (open && !sheet?.open) fitted = true;
+  }
+
+  // A fitted view stays fitted.
+  function aim() {
     whole = sheet.fit(room.map((length, axis) => length || sheet.parts.whole[2 + axis]), options.magnify ?? 1.25);
     if (fitted) view = whole;
     else if (sheet.parts.cards.length) view = { ...view, sy: view.sx };
+  }
+
+  // Paint the container's SVG anew. If it is the same one, that takes `duration` milliseconds.
+  function refresh(duration = 0) {
+    const found = container.querySelector("svg.fca-diagram");
+    const before = found === svg && view;
+    if (found !== svg) takeUp(found);
+    if (!svg) return;
+    aim();
     paint();
-    if (duration && before && !matchMedia("(prefers-reduced-motion: reduce)").matches) {
-      svg.animate({ transform: [transformTo(before), "none"] }, { duration, easing: "ease-in-out" });
+    if (duration && before && !isCalm()) svg.animate({ transform: [transformTo(before), "none"] }, { duration, easing: "ease-in-out" });
+  }
+
+  // Put an element in the container. If it is a diagram, the nodes glide to their new places.
+  // `heirs` has, for a key that only one of the pictures has, the key that stands for it in the other.
+  function replace(element, { heirs = {}, refit = false } = {}) {
+    const [before, style] = [sheet?.parts, element.querySelector("style")];
+    if (style) keepRules(element.removeChild(style).textContent);
+    takeUp(element.matches("svg.fca-diagram") ? element : null);
+    if (svg) {
+      const sizes = [sheet.parts, before ?? sheet.parts].map(({ nodes }) => nodes.size);
+      // A view zoomed into one picture shows little of a very different one.
+      if (refit || Math.max(...sizes) > 2 * Math.min(...sizes)) [sheet.open, fitted] = [null, true];
+      aim();
+      lay();
+      if (before && !isCalm() && Math.max(...sizes) <= MOST_ANIMATED) gliding = new Glide(before, sheet.parts, heirs);
+      else draw(sheet.parts);
     }
+    container.replaceChildren(element); // last, since changes cost less off the page
   }
 
   // Show one box of a nested diagram; without one, everything.
@@ -161,8 +200,13 @@ function attachViewer(container, options = {}) {
     paint();
   }
 
-  // Where Python would have a node after a shift by screen pixels.
-  const shifted = (key, dx, dy) => mapped({ sx: 1, sy: 1, ox: dx / view.sx, oy: dy / view.sy }, sheet.parts.nodes.get(key).home);
+  // Show a node so many pixels from its place. Returns where that is in Python's coordinates.
+  function displace(node, dx, dy) {
+    gliding?.finish();
+    Object.assign(node, { dx, dy });
+    draw(partsAt(sheet.parts, [node]));
+    return [node.home[0] + dx / view.sx, node.home[1] + dy / view.sy];
+  }
 
   function release() {
     if (drag?.moved) paint();
@@ -227,9 +271,7 @@ function attachViewer(container, options = {}) {
     event.stopImmediatePropagation();
   });
 
-  if (![...document.head.querySelectorAll("style")].some((style) => style.textContent === RULES)) {
-    document.head.appendChild(document.createElement("style")).textContent = RULES;
-  }
+  keepRules(RULES);
   Object.assign(container.style, { overflow: "clip", touchAction: "none", userSelect: "none" });
   const swapped = () => container.querySelector("svg.fca-diagram") !== svg && refresh();
   new MutationObserver(swapped).observe(container, { childList: true, subtree: true });
@@ -239,5 +281,5 @@ function attachViewer(container, options = {}) {
     options.resized?.(...room);
   }).observe(container);
   refresh();
-  return { fit, zoom, refresh, highlight, show, shifted };
+  return { fit, zoom, refresh, replace, highlight, show, displace, parts: () => sheet?.parts };
 }

@@ -38,5 +38,5 @@ def report(state: ExplorerState, title: str | None = None, objects: bool = False
         ),
         version=version("fca-explore"),
         style=_source("explorer/report/page.css"),
-        script="\n".join([Diagram.script(), _source("static/glide.js"), *own]),
+        script="\n".join([Diagram.script(), *own]),
     )

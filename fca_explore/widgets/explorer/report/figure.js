@@ -13,14 +13,11 @@ function animateFigure(figure) {
   const narrow = figure.querySelector(".narrow");
   const opening = still.firstElementChild;
   const viewer = attachViewer(stage);
-  let [picture, gliding, chosen, pressed] = [null, null, null, null];
+  let [picture, chosen, pressed] = [null, null, null];
   opening.remove();
-  // Swapping a stylesheet restyles the whole page, so the diagrams' constant one stays put.
-  document.head.prepend(Object.assign(document.createElement("style"), { textContent: opening.querySelector("style").textContent }));
 
   function copy(template = stops[slider?.value]) {
     const svg = document.importNode(template?.content.firstElementChild ?? opening, true);
-    svg.querySelector("style").remove();
     for (const empty of svg.querySelectorAll("[data-text]")) empty.textContent = texts[empty.dataset.text].textContent;
     return svg;
   }
@@ -37,16 +34,10 @@ function animateFigure(figure) {
   }
 
   function show() {
-    const before = picture;
-    gliding?.stop();
     const svg = NARROW.matches && narrow ? copy(narrow) : copy();
     stage.style.setProperty("--height", `${svg.getAttribute("height")}px`);
-    stage.replaceChildren(svg);
-    picture = readPicture(svg);
-    const calm = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    const animated = before && !calm && Math.max(before.nodes.size, picture.nodes.size) <= MOST_ANIMATED;
-    gliding = animated ? glide(before, picture, {}) : null;
-    viewer.fit();
+    viewer.replace(svg, { refit: true });
+    picture = viewer.parts();
     stage.classList.remove("zoomed");
     choose(chosen);
     if (!slider) return;
@@ -80,6 +71,7 @@ function animateFigure(figure) {
     pressed = event;
   });
   stage.addEventListener("click", (event) => {
+    if (event.defaultPrevented) return; // it has opened a box
     if (pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) >= 4) return;
     choose(event.target.closest(".fca-concept, .fca-label")?.dataset.key ?? nodeNear(event));
   });
