@@ -123,6 +123,25 @@ def test_a_dragged_node_stays_across_slider_moves(notebook):
     assert float(pinned.get_attribute("data-x")) == pytest.approx(place[0], abs=0.1)
 
 
+def test_the_arrangement_outlives_another_view_and_goes_into_the_code(notebook):
+    page = notebook.page
+    type_support(notebook, 55)
+    expect(nodes(notebook)).to_have_count(32)
+    for attribute in "ring number: one", "gill spacing: close":
+        x, y = middle(node(notebook, attribute))
+        drag(page, (x, y), (x + 70, y), steps=3)
+    assert len(notebook.evaluate("ex.diagram.pinned")) == 2
+    arranged = notebook.evaluate("ex.diagram.to_svg()")
+    press(notebook, "Nested")
+    press(notebook, "Tidy")
+    press(notebook, "Line")
+    press(notebook, "Export")
+    *script, drawing = page.locator(".fca-code pre").first.text_content().splitlines()
+    assert notebook.evaluate("ex.diagram.to_svg()") == arranged
+    notebook.evaluate(f"exec({'\n'.join(script)!r})")
+    assert notebook.evaluate(f"{drawing}.to_svg()") == arranged
+
+
 def test_hover_keyboard_and_rules(notebook):
     page = notebook.page
     node(notebook, "veil color: white").hover()

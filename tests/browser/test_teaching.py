@@ -133,3 +133,7 @@ def test_an_exploration(lab, notebook):
         (ODD, "door"),
         "{square} -> {rectangle}",
     )
+
+    (lab.folder / "shapes.json").write_text("{}")
+    button(app, "Yes, always").click()
+    expect(app.locator(".fca-bar").first).to_contain_text("not saved", ignore_case=True)

@@ -119,3 +119,37 @@ def test_the_keyboard_walks_the_boxes_and_enlarges_them(show, woods):
     assert_readable(stage)
     keys.press("Escape")
     expect(box).to_have_count(0)
+
+
+_REPLACE = """async ([first, second]) => {
+  const stage = document.body.appendChild(document.createElement("div"));
+  stage.style.cssText = "position:fixed;inset:0";
+  const viewer = attachViewer(stage);
+  const put = (html) => viewer.replace(Object.assign(document.createElement("p"), {
+    innerHTML: html }).firstElementChild);
+  const places = () => Object.fromEntries([...stage.querySelectorAll(".fca-concept")].map(
+    ({ dataset, lastChild }) => [dataset.key, lastChild.cy.baseVal.value]));
+  const shapes = () => [...stage.querySelectorAll("circle, line, polyline, polygon, .fca-label")]
+    .map((shape) => shape.cloneNode().outerHTML).sort();
+  put(first);
+  const before = places();
+  put(second);
+  const start = places();
+  while (stage.querySelector(".fca-ghosts")) await new Promise(requestAnimationFrame);
+  const [end, glided] = [places(), shapes()];
+  viewer.refresh();
+  return { before, start, end, glided, painted: shapes() };
+}"""
+
+
+@pytest.mark.parametrize("supports", [(0.7, 0.55), (0.55, 0.7)])
+def test_nodes_glide_from_where_they_were_to_where_they_belong(browser, mushroom, supports):
+    pictures = [mushroom.lattice(support).draw(0.95).to_svg() for support in supports]
+    with browser.new_page() as page:
+        page.add_script_tag(content=fca.Diagram.script())
+        seen = page.evaluate(_REPLACE, pictures)
+    before, start, end = seen["before"], seen["start"], seen["end"]
+    moved = [key for key in before.keys() & end.keys() if abs(before[key] - end[key]) > 5]
+    assert moved
+    assert all(0 < (start[key] - before[key]) / (end[key] - before[key]) < 1 for key in moved)
+    assert seen["glided"] == seen["painted"]

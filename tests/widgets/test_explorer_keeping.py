@@ -141,6 +141,8 @@ def test_a_draft_holds_what_was_chosen_in_the_data_tab():
     again._drafts.widget.act("restore", "0")
     assert "Years" in picture(again)
     assert (picture(again), again.code, again.notice.html) == (picture(ex), ex.code, "")
+    again.undo()
+    assert picture(again) == picture(fca.explore("titanic", 0.2))
 
 
 @pytest.mark.parametrize("saved", [{"place": {}}, {"places": 3}, {"pinned": {"line": {"a": 1}}}])

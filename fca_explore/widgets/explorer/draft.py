@@ -83,9 +83,10 @@ class DraftBar(Part):
             assert isinstance(saved, Mapping)
             own = dict(saved)
             plan = self._shaper.plan.with_saved(own.pop("plan", {}))
-            if plan.code != self._shaper.plan.code:
-                self._shaper.carry_out(plan)
-            self.state.restore(own)
+            with self.state.history.as_one():
+                if plan.code != self._shaper.plan.code:
+                    self._shaper.carry_out(plan)
+                self.state.restore(own)
         self._offers.clear()
 
     def _forget(self) -> None:

@@ -335,15 +335,16 @@ class ExplorerState:
 
     def go_to(self, rule: Rule) -> None:
         """Show a rule's concept among its neighbours, with the attributes and support it needs."""
-        both, gesture = rule.premise + rule.conclusion, f"go to {rule}"
-        if not set(self.settings.data.attributes).issuperset(both):
-            self.change(gesture, view=FINDINGS)
-        old, changes = self.settings, dict[str, object]()
-        if old.attributes is not None:
-            changes["attributes"] = {*old.attributes, *both}
-        suffices = old.view != FINDINGS and old.minsupp <= rule.support
-        changes["minsupp"] = old.minsupp if suffices else max(s for s in STEPS if s <= rule.support)
-        self._change(gesture, changes | {"view": "neighbourhood", "centre": both}, [ICEBERGS])
+        both = rule.premise + rule.conclusion
+        with self.history.as_one():
+            if not set(self.settings.data.attributes).issuperset(both):
+                self.change(view=FINDINGS)
+            old, changes = self.settings, dict[str, object](view="neighbourhood", centre=both)
+            if old.attributes is not None:
+                changes["attributes"] = {*old.attributes, *both}
+            suffices = old.view != FINDINGS and old.minsupp <= rule.support
+            minsupp = old.minsupp if suffices else max(s for s in STEPS if s <= rule.support)
+            self._change(None, changes | {"minsupp": minsupp}, [ICEBERGS])
         self.rule = rule
 
     def population(self) -> Context | Scan:

@@ -2,24 +2,10 @@
 
 const SETTLE_MS = 500;
 const IDLE_MS = 2500;
-const NODE_SELECTOR = ".fca-concept, .fca-unrealised";
 const SIZE_STEP = 8;
 const HELP =
   "Line diagram. Arrow keys walk between concepts, Shift and an arrow moves one, Enter opens it, " +
   "plus and minus zoom, 0 fits. In a nested diagram, Tab reaches the boxes, and Enter enlarges one.";
-const DIRECTIONS = { ArrowUp: [0, -1], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowRight: [1, 0] };
-
-// Up and down follow the edges; left and right take the nearest node on that side.
-function neighbour({ nodes, edges, arrows }, from, [dx, dy]) {
-  if (!from) return [...nodes.values()].sort((a, b) => a.at[1] - b.at[1])[0];
-  const [own, other] = dy < 0 ? ["lower", "upper"] : ["upper", "lower"];
-  const linked = [...edges, ...arrows].filter((line) => line[own] === from).map((line) => line[other]);
-  const offset = ({ at }) => [at[0] - from.at[0], at[1] - from.at[1]];
-  const distance = (node) => Math.hypot(offset(node)[0], offset(node)[1] * (dx ? 6 : 1));
-  return (dy && linked.length ? linked : [...nodes.values()])
-    .filter((node) => offset(node)[0] * dx + offset(node)[1] * dy > 0)
-    .sort((a, b) => distance(a) - distance(b))[0];
-}
 
 function render({ model, el }) {
   el.classList.add("fca-canvas");
@@ -33,13 +19,12 @@ function render({ model, el }) {
     </div>`;
   const stage = el.firstElementChild;
   const stillRule = el.appendChild(document.createElement("style"));
-  const viewer = attachViewer(stage, { resized });
+  const viewer = attachViewer(stage, { resized, moved: model.get("movable") && ((...move) => act(model, "move", ...move)) });
   const zooms = { "+": () => viewer.zoom(1.3), "-": () => viewer.zoom(1 / 1.3), 0: () => viewer.fit() };
   const fill = () => (document.fullscreenElement ? document.exitFullscreen() : el.closest(".fca-app").requestFullscreen());
   for (const [i, button] of el.querySelectorAll("button").entries()) button.onclick = zooms["+-0"[i]] ?? fill;
   let settling = 0;
   let idling = 0;
-  let drag = null;
 
   function resized(...room) {
     const size = room.map((length) => length - (length % SIZE_STEP));
@@ -81,7 +66,6 @@ function render({ model, el }) {
     const content = Object.assign(document.createElement("div"), { innerHTML: model.get("svg") });
     viewer.replace(content.firstElementChild ?? content, { heirs: model.get("heirs") });
     if (focused) stage.focus({ preventScroll: true }); // a box that had the focus is gone
-    drag = null;
     mark();
   }
 
@@ -92,34 +76,12 @@ function render({ model, el }) {
     awaitIdle();
   }
 
-  const keyAt = (event) => event.target.closest(`${NODE_SELECTOR}, .fca-label`)?.dataset.key;
-  let pressed = null;
+  const keyAt = (event) => event.target.closest("[data-key]")?.dataset.key;
   let clicked = null;
   let typed = { until: 0 };
-  stage.addEventListener("pointerdown", (event) => {
-    [pressed, typed] = [{ x: event.clientX, y: event.clientY }, { until: 0 }];
-    const node = viewer.parts()?.nodes.get(event.target.closest(NODE_SELECTOR)?.dataset.key);
-    if (node && !event.button && model.get("movable")) drag = { node, place: null };
-  });
-  const travelled = (event) => pressed && Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) >= 4;
-  stage.addEventListener("pointermove", (event) => {
-    if (!drag || !event.buttons || !(drag.place || travelled(event))) return;
-    if (!drag.place) stage.setPointerCapture(event.pointerId);
-    const [{ node }, { edges, arrows }] = [drag, viewer.parts()];
-    let dy = event.clientY - pressed.y;
-    // Python has the last word; this only keeps the preview between parents and children.
-    for (const { upper, lower } of [...edges, ...arrows]) {
-      if (lower === node) dy = Math.max(dy, upper.at[1] + 12 - node.at[1]);
-      if (upper === node) dy = Math.min(dy, lower.at[1] - 12 - node.at[1]);
-    }
-    drag.place = viewer.displace(node, event.clientX - pressed.x, dy);
-  });
-  stage.addEventListener("pointerup", () => {
-    if (drag?.place) act(model, "move", drag.node.key, ...drag.place);
-    drag = null;
-  });
+  stage.addEventListener("pointerdown", () => (typed = { until: 0 }));
   stage.addEventListener("click", (event) => {
-    if (travelled(event) || event.defaultPrevented) return;
+    if (event.defaultPrevented) return;
     if ((event.shiftKey || event.ctrlKey || event.metaKey) && keyAt(event)) return act(model, "pick", keyAt(event));
     clicked = keyAt(event);
     const arrow = event.target.closest("[data-upper]:not(.fca-edge)")?.dataset;
@@ -145,14 +107,14 @@ function render({ model, el }) {
     // Keys can come faster than Python answers, so each starts from where the last one ended.
     if (event.timeStamp > typed.until) typed = { key: model.get("chosen")[0] };
     typed.until = event.timeStamp + SETTLE_MS;
-    const [{ key }, direction] = [typed, DIRECTIONS[event.key]];
+    const [{ key }, direction] = [typed, viewer.directions[event.key]];
     const node = picture.nodes.get(key);
     if (direction && event.shiftKey) {
       if (!node) return;
       typed.place = (typed.place ?? node.home).map((at, axis) => at + 10 * direction[axis]);
       act(model, "move", key, ...typed.place);
     } else if (direction) {
-      [typed.key, typed.place] = [neighbour(picture, node, direction)?.key ?? key, null];
+      [typed.key, typed.place] = [viewer.neighbour(key, direction), null];
       viewer.show(typed.key);
       act(model, "choose", typed.key ?? null);
     } else if (event.key === "Enter" && node && !event.shiftKey) act(model, "open", key);

@@ -43,12 +43,8 @@ class Boxes {
     }
   }
 
-  // The nearest box in a direction.
-  beside(box, [dx, dy]) {
-    const offset = (other) => middleOf(other).map((at, axis) => at - middleOf(box)[axis]);
-    const distance = (other) => Math.hypot(offset(other)[0], offset(other)[1] * (dx ? 6 : 1));
-    const ahead = [...this.all.values()].filter((other) => offset(other)[0] * dx + offset(other)[1] * dy > 1);
-    return ahead.sort((a, b) => distance(a) - distance(b))[0] ?? box;
+  beside(box, direction) {
+    return nearest([...this.all.values()], box, direction, middleOf) ?? box;
   }
 
   // Draw the inner diagram once with its names, and return what is left of the area.

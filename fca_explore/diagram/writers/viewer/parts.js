@@ -53,6 +53,14 @@ const middleOf = ({ left, top, width, height }) => [left + width / 2, top + heig
 const fontSize = (text) => FONT_SIZES[text.getAttribute("class")];
 const leastScale = (texts) => LEAST_TEXT / Math.min(...texts.map(fontSize));
 
+// Of those that lie in a direction, the nearest. Sideways, one in the same row comes first.
+// biome-ignore lint/correctness/noUnusedVariables: the viewer's files are joined
+function nearest(others, from, [dx, dy], placeOf) {
+  const offset = (other) => placeOf(other).map((at, axis) => at - placeOf(from)[axis]);
+  const distance = (other) => Math.hypot(offset(other)[0], offset(other)[1] * (dx ? 6 : 1));
+  return others.filter((other) => offset(other)[0] * dx + offset(other)[1] * dy > 1).sort((a, b) => distance(a) - distance(b))[0];
+}
+
 function readNode(element) {
   const home = read(element, "data-x", "data-y");
   const node = { key: element.getAttribute("data-key"), element, home, at: [0, 0], half: [0, 0], dx: 0, dy: 0 };

@@ -4,6 +4,9 @@
 //                  so that a notebook still scrolls.
 // options.magnify: the most that fitting enlarges a small diagram.
 // options.resized: is told the container's width and height.
+// options.moved:   lets nodes be dragged, and is told the key and the place in Python's coordinates.
+//
+// A click that ends a drag, or that only opens a box, has its default prevented.
 
 const OPENING_MS = 220;
 const MOST_ANIMATED = 300;
@@ -200,17 +203,33 @@ function attachViewer(container, options = {}) {
     paint();
   }
 
-  // Show a node so many pixels from its place. Returns where that is in Python's coordinates.
+  // The key that an arrow key leads to: up and down follow the lines. Without a start, the top's.
+  function neighbour(key, direction) {
+    const { nodes, edges, arrows } = sheet.parts;
+    const [from, all] = [nodes.get(key), [...nodes.values()]];
+    if (!from) return all.sort((a, b) => a.at[1] - b.at[1])[0]?.key;
+    const [own, other] = direction[1] < 0 ? ["lower", "upper"] : ["upper", "lower"];
+    const linked = [...edges, ...arrows].filter((line) => line[own] === from).map((line) => line[other]);
+    return nearest(direction[1] && linked.length ? linked : all, from, direction, ({ at }) => at)?.key ?? key;
+  }
+
+  // Python has the last word; this only keeps the preview between parents and children.
   function displace(node, dx, dy) {
     gliding?.finish();
+    const attached = partsAt(sheet.parts, [node]);
     Object.assign(node, { dx, dy });
-    draw(partsAt(sheet.parts, [node]));
-    return [node.home[0] + dx / view.sx, node.home[1] + dy / view.sy];
+    for (const { upper, lower } of [...attached.edges, ...attached.arrows]) {
+      if (lower === node) node.dy = Math.max(node.dy, upper.at[1] + 12 - node.at[1]);
+      else node.dy = Math.min(node.dy, lower.at[1] - 12 - node.at[1]);
+    }
+    draw(attached);
   }
 
   function release() {
-    if (drag?.moved) paint();
+    const { node, moved } = drag ?? {};
     drag = null;
+    if (moved && node) options.moved(node.key, node.home[0] + node.dx / view.sx, node.home[1] + node.dy / view.sy);
+    else if (moved) paint();
   }
 
   function pointOf(event) {
@@ -223,14 +242,17 @@ function attachViewer(container, options = {}) {
   const onPaper = (event) => event.target === container || svg.contains(event.target);
   on("pointerdown", (event) => {
     pressed = { x: event.clientX, y: event.clientY };
-    if (event.button === 0 && onPaper(event) && !event.target.closest(NODES)) drag = { from: view, moved: false };
+    const node = sheet.parts.nodes.get(event.target.closest(NODES)?.dataset.key);
+    if (event.button === 0 && onPaper(event) && (!node || options.moved)) drag = { node, from: view, moved: false };
   });
   on("pointermove", (event) => {
     if (!event.buttons) release();
     if (!drag || !(drag.moved || travelled(event))) return; // so that clicks still reach their target
     if (!drag.moved) container.setPointerCapture(event.pointerId);
     drag.moved = true;
-    glance({ ...drag.from, ox: drag.from.ox + event.clientX - pressed.x, oy: drag.from.oy + event.clientY - pressed.y });
+    const [dx, dy] = [event.clientX - pressed.x, event.clientY - pressed.y];
+    if (drag.node) displace(drag.node, dx, dy);
+    else glance({ ...drag.from, ox: drag.from.ox + dx, oy: drag.from.oy + dy });
   });
   on("pointerup", release);
   on("pointercancel", release);
@@ -247,7 +269,8 @@ function attachViewer(container, options = {}) {
     sheet.boxes?.trace(null);
   });
   on("click", (event) => {
-    if (!sheet.boxes || event.detail > 1 || travelled(event) || !onPaper(event) || event.target.closest(".fca-inner-legend")) return;
+    if (travelled(event)) return event.preventDefault();
+    if (!sheet.boxes || event.detail > 1 || !onPaper(event) || event.target.closest(".fca-inner-legend")) return;
     const named = sheet.parts.nodes.get(event.target.closest("[data-key]")?.dataset.key);
     const box = named?.box ?? sheet.boxes.at(pointOf(event));
     if (box ? box === sheet.open : !sheet.open || event.target.closest(".fca-arrow, .fca-label")) return;
@@ -281,5 +304,5 @@ function attachViewer(container, options = {}) {
     options.resized?.(...room);
   }).observe(container);
   refresh();
-  return { fit, zoom, refresh, replace, highlight, show, displace, parts: () => sheet?.parts };
+  return { fit, zoom, refresh, replace, highlight, show, neighbour, directions: ARROW_KEYS, parts: () => sheet?.parts };
 }

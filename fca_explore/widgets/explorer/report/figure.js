@@ -13,7 +13,7 @@ function animateFigure(figure) {
   const narrow = figure.querySelector(".narrow");
   const opening = still.firstElementChild;
   const viewer = attachViewer(stage);
-  let [picture, chosen, pressed] = [null, null, null];
+  let [picture, chosen] = [null, null];
   opening.remove();
 
   function copy(template = stops[slider?.value]) {
@@ -67,12 +67,8 @@ function animateFigure(figure) {
     viewer.show(chosen);
   }
 
-  stage.addEventListener("pointerdown", (event) => {
-    pressed = event;
-  });
   stage.addEventListener("click", (event) => {
-    if (event.defaultPrevented) return; // it has opened a box
-    if (pressed && Math.hypot(event.clientX - pressed.clientX, event.clientY - pressed.clientY) >= 4) return;
+    if (event.defaultPrevented) return;
     choose(event.target.closest(".fca-concept, .fca-label")?.dataset.key ?? nodeNear(event));
   });
   stage.addEventListener("keydown", (event) => {

@@ -130,7 +130,7 @@ class Shaper:
                 raise ValueError(
                     f"The selection {source.where!r} would no longer fit. Clear it first."
                 ) from None
-        gesture = f"shape {plan.code}"
-        if state.settings.back:
-            state.change(gesture, view=FINDINGS)
-        state.change(gesture, data=data, recipe=plan.code, **_carried(source, data, names))
+        with state.history.as_one():
+            if state.settings.back:
+                state.change(view=FINDINGS)
+            state.change(None, data=data, recipe=plan.code, **_carried(source, data, names))
