@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy import ndarray
@@ -10,7 +11,9 @@ lazy from scipy.sparse import coo_array, csr_array, sparray, spmatrix
 from fca_explore.core import bitsets
 
 _CACHED_COLUMN_BYTES = 1 << 26
-_MANY_ROWS = 20_000
+_SMALL_BYTES = 1 << 22
+_MANY_CROSSES = 100_000
+_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,10 +43,10 @@ class Incidence:
         csr.eliminate_zeros()
         return cls._of_sorted(csr)
 
-    @classmethod
-    def _of_sorted(cls, csr: csr_array) -> Incidence:
+    @staticmethod
+    def _of_sorted(csr: csr_array) -> Incidence:
         indices = csr.indices.astype(np.int32, copy=False)
-        return cls(csr.indptr.astype(np.int64), indices, csr.shape[1])
+        return Incidence(csr.indptr.astype(np.int64), indices, csr.shape[1])
 
     @classmethod
     def from_pairs(cls, objects: ndarray, attributes: ndarray, shape: tuple[int, int]) -> Incidence:
@@ -68,14 +71,21 @@ class Incidence:
     @cached_property
     def counts(self) -> ndarray:
         """The number of objects that have each attribute."""
-        return np.bincount(self.indices, minlength=self.n_attributes)
+        return self._tally(None)
 
     def weights(self, of_rows: ndarray | None) -> ndarray:
         """The weight of each attribute's objects, from whole numbers; without any, ``counts``."""
-        if of_rows is None:
-            return self.counts
-        each = of_rows.repeat(np.diff(self.indptr))
-        return np.bincount(self.indices, each, self.n_attributes).astype(np.int64)
+        return self.counts if of_rows is None else self._tally(of_rows)
+
+    def _tally(self, of_rows: ndarray | None) -> ndarray:
+        """In blocks, since ``bincount`` first copies its input at twice the width."""
+        total, step = np.zeros(self.n_attributes, np.int64), _BLOCK + 4 * self.n_attributes
+        firsts = np.searchsorted(self.indptr, np.arange(0, len(self.indices), step))
+        for first, last in pairwise([*firsts.tolist(), self.n_objects]):
+            ends = self.indptr[first : last + 1]
+            each = None if of_rows is None else of_rows[first:last].repeat(np.diff(ends))
+            total += np.bincount(self.indices[ends[0] : ends[-1]], each, len(total)).astype(int)
+        return total
 
     @cached_property
     def transposed(self) -> Incidence:
@@ -104,13 +114,16 @@ class Incidence:
 
     def packed_columns(self, attributes: ndarray) -> ndarray:
         """One bitset of objects for each of ``attributes``."""
-        if self.n_objects * self.n_attributes <= 8 * _CACHED_COLUMN_BYTES:
+        # All are packed at once if that takes little memory, or not much more than the lists.
+        room = min(_CACHED_COLUMN_BYTES, _SMALL_BYTES + 32 * len(self.indices))
+        if self.n_objects * self.n_attributes <= 8 * room:
             return self._all_columns[attributes]
         return self.transposed.take_objects(attributes).packed_rows(np.arange(self.n_objects))
 
     @cached_property
     def _all_columns(self) -> ndarray:
-        return self.transposed.packed_rows(np.arange(self.n_objects))
+        rows = self.packed_rows(np.arange(self.n_attributes))
+        return bitsets.transposed(rows)[: self.n_attributes]
 
     def extent(self, attributes: ndarray) -> ndarray:
         """The objects that have all of ``attributes``, ascending."""
@@ -127,7 +140,8 @@ class Incidence:
 
     def take_objects(self, objects: ndarray) -> Incidence:
         """The rows ``objects``, in that order."""
-        if len(objects) > max(_MANY_ROWS, self.n_objects // 16) and self.n_attributes:
+        n_crosses = len(objects) * len(self.indices) // max(self.n_objects, 1)  # about
+        if n_crosses > max(_MANY_CROSSES, len(self.indices) // 16):
             return self._of_sorted(self.to_sparse()[objects])
         starts = self.indptr[objects]
         lengths = self.indptr[objects + 1] - starts
@@ -155,3 +169,39 @@ class Incidence:
             and np.array_equal(self.indptr, other.indptr)
             and np.array_equal(self.indices, other.indices)
         )
+
+
+class ProjectedIncidence(Incidence):
+    """Some ascending columns of another. Counts and bitsets come from there, with no copy."""
+
+    _whole: Incidence
+    _kept: ndarray
+
+    def __init__(self, whole: Incidence, kept: ndarray) -> None:
+        vars(self).update(_whole=whole, _kept=kept, n_attributes=len(kept))
+
+    @cached_property
+    def _copy(self) -> Incidence:
+        return self._whole.take_attributes(self._kept)
+
+    @property
+    def indptr(self) -> ndarray:
+        return self._copy.indptr
+
+    @property
+    def indices(self) -> ndarray:
+        return self._copy.indices
+
+    @property
+    def n_objects(self) -> int:
+        return self._whole.n_objects
+
+    @cached_property
+    def counts(self) -> ndarray:
+        return self._whole.counts[self._kept]
+
+    def packed_rows(self, attributes: ndarray) -> ndarray:
+        return self._whole.packed_rows(self._kept[attributes])
+
+    def packed_columns(self, attributes: ndarray) -> ndarray:
+        return self._whole.packed_columns(self._kept[attributes])

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import compress, islice, pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -53,7 +53,7 @@ def as_names(names: OneOrMore) -> list[str]:
     """One name or several, as a list of texts."""
     if isinstance(names, str) or not isinstance(names, Iterable):
         return [str(names)]
-    return [str(name) for name in names]
+    return [*map(str, names)]
 
 
 class Names:
@@ -63,7 +63,7 @@ class Names:
 
     def __init__(self, source: Any) -> None:
         """``source`` is any sized collection that will not change, such as a range or an Index."""
-        self._source = source
+        self._source, self._are_numbers = source, isinstance(source, range)
 
     def __len__(self) -> int:
         return len(self._source)
@@ -82,7 +82,7 @@ class Names:
         return {name: i for i, name in enumerate(self.all)}
 
     def at(self, indices: ndarray) -> tuple[str, ...]:
-        if isinstance(self._source, range):
+        if self._are_numbers:
             return tuple(str(self._source[i]) for i in indices.tolist())
         return tuple(self.array[indices])
 
@@ -99,9 +99,14 @@ class Names:
             raise unknown(self.kind, error.args[0], self.all) from None
 
     def take(self, indices: ndarray) -> Names:
-        if isinstance(self._source, range):
-            return Names(self._source.start + self._source.step * indices)
-        return Names(self.array[indices])
+        """The names at distinct ``indices``."""
+        source = self._source
+        if not self._are_numbers:
+            return Names(self.array[indices])
+        is_range = isinstance(source, range)
+        taken = Names(source.start + source.step * indices if is_range else source[indices])
+        taken._are_numbers = True
+        return taken
 
 
 class Attributes(Names):
@@ -126,15 +131,15 @@ class Attributes(Names):
 
     def locate_with_columns(self, names: OneOrMore) -> ndarray:
         """Like ``locate``, but a column's name stands for all its attributes."""
-        found: set[int] = set()
-        for name in as_names(names):
-            if name in self.index:
-                found.add(self.index[name])
-            elif name in self.by_column:
-                found.update(self.by_column[name])
-            else:
+        listed_names = as_names(names)
+        found = np.fromiter(map(self.index.get, listed_names, repeat(-1)), np.int64)
+        marks = np.zeros(len(self), np.bool_)
+        marks[found[found >= 0]] = True
+        for name in compress(listed_names, (found < 0).tolist()):
+            if name not in self.by_column:
                 raise unknown("attribute or column", name, [*self.by_column, *self.all])
-        return np.array(sorted(found), np.int64)
+            marks[self.by_column[name]] = True
+        return np.flatnonzero(marks)
 
     def take(self, indices: ndarray) -> Attributes:
         return Attributes(self.at(indices), [self.columns[i] for i in indices.tolist()])

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy import ndarray
 
 from fca_explore.core import bitsets
-from fca_explore.core.incidence import Incidence
+from fca_explore.core.incidence import Incidence, ProjectedIncidence
 from fca_explore.core.names import Attributes, Names, OneOrMore
 from fca_explore.core.threshold import support
 from fca_explore.core.weights import in_units, total_weight
@@ -117,7 +117,7 @@ class ContextData:
             if whole:
                 whole = whole._replace(rows=objects if whole.rows is None else whole.rows[objects])
         if attributes is not None:
-            incidence, kept = incidence.take_attributes(attributes), kept.take(attributes)
+            incidence, kept = ProjectedIncidence(incidence, attributes), kept.take(attributes)
         scales = None if self.scales is None else self.scales.restrict(kept.all, table)
         return replace(
             self,
