@@ -1,6 +1,6 @@
 """How common each attribute is in a group and outside it, among those who answered."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -14,31 +14,51 @@ from fca_explore.core.significance import effective_size, ratio
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.evaluation import evaluate
 
-type Sides = Callable[[ContextData], Sequence[ndarray]]
-"""For the rows of a part, those inside and those outside of each group in turn."""
+type Sides = tuple[ndarray, ndarray]
+"""Which rows are inside a group, and which outside it."""
+type Parting = Callable[[ContextData], Iterable[Sides]]
+"""For the rows of a part, the sides of each group in turn."""
 
 
-def sides_of(group: Condition, against: Condition | None, part: ContextData) -> list[ndarray]:
+def sides_of(
+    groups: Iterable[Condition], against: Condition | None, part: ContextData
+) -> Iterator[Sides]:
     """A row for which a condition is unknown is on neither side."""
-    true, known, _ = evaluate(group, part)
-    return [true, known & ~true if against is None else evaluate(against, part).true & ~true]
+    for group in groups:
+        true, known, _ = evaluate(group, part)
+        yield true, (known if against is None else evaluate(against, part).true) & ~true
 
 
-def _sums(sides: Sides, part: ContextData) -> ndarray:
+def _sums(parting: Parting, part: ContextData) -> ndarray:
     """For each side and then all rows, and each level: rows, weights, and squared weights."""
     levels, found = Levels(part), []
-    for side in (*sides(part), np.ones(part.shape[0], np.bool_)):
-        rows = np.flatnonzero(side)
+
+    def of(marks: ndarray) -> ndarray:
+        rows = np.flatnonzero(marks)
         if part.weights is None:
-            found.append(levels.sums(rows, np.ones((len(rows), 1))).repeat(3, axis=1))
-        else:
-            found.append(levels.sums(rows, part.weights[rows, None] ** np.arange(3)))
-    return np.array(found)
+            return levels.sums(rows, np.ones((len(rows), 1))).repeat(3, axis=1)
+        weights = part.weights[rows]
+        return levels.sums(rows, np.column_stack([np.ones(len(rows)), weights, weights**2]))
+
+    def bulk(marks: ndarray) -> float:
+        return float(np.count_nonzero(marks) if part.weights is None else part.weights**2 @ marks)
+
+    everyone = of(np.ones(part.shape[0], np.bool_))
+    for inside, outside in parting(part):
+        # The largest third is what the other two leave, which saves most of a pass.
+        thirds = inside, outside, ~(inside | outside)
+        largest = max(thirds, key=bulk)
+        sums = [0 if marks is largest else of(marks) for marks in thirds]
+        left = np.maximum(everyone - sum(sums), 0)
+        found += [left * (left[:, :1] > 0) if thirds[k] is largest else sums[k] for k in (0, 1)]
+    return np.array([*found, everyone])
 
 
-def compare(population: Population, sides: Sides, also: Collection[str]) -> list[pd.DataFrame]:
-    """A table for each group, in the order of the attributes."""
-    sums = sum(population.each_part("Comparing", partial(_sums, sides), also))
+def compare(
+    population: Population, groups: list[Condition], parting: Parting, also: Collection[str]
+) -> list[pd.DataFrame]:
+    """A table for each group, from one pass; see ``_ranked``."""
+    sums = sum(population.each_part("Comparing", partial(_sums, parting), also))
     assert isinstance(sums, ndarray)
     attributes = population.attributes
     held, answered = sums[:, : len(attributes)], sums[:, -1:] - sums[:, gap_levels(attributes)]
@@ -59,10 +79,10 @@ def compare(population: Population, sides: Sides, also: Collection[str]) -> list
             "size": sizes[inside],
         }
         tables.append(pd.DataFrame(columns, pd.Index(attributes.all, name="attribute")))
-    return tables
+    return [_ranked(*pair, population) for pair in zip(tables, groups, strict=True)]
 
 
-def ranked(table: pd.DataFrame, group: Condition, population: Population) -> pd.DataFrame:
+def _ranked(table: pd.DataFrame, group: Condition, population: Population) -> pd.DataFrame:
     """The most over-represented attribute first, and without the columns that define the group."""
     first, attributes = population.first(), population.attributes
     columns = {*group.names, *map(first.column_of, group.names)}
@@ -73,12 +93,13 @@ def ranked(table: pd.DataFrame, group: Condition, population: Population) -> pd.
     return kept.sort_values("difference", ascending=False, kind="stable")
 
 
-def comparison(
-    population: Population, group: str, against: str | None, variables: Variables
-) -> pd.DataFrame:
+def comparisons(
+    population: Population, groups: Sequence[str], against: str | None, variables: Variables
+) -> list[pd.DataFrame]:
+    """What ``Context.compare`` gives for each group."""
     names = list(population.first().names)
-    inside = named_condition(group, variables, names)
+    inside = [named_condition(group, variables, names) for group in groups]
     outside = None if against is None else named_condition(against, variables, names)
-    also = inside.names | (outside.names if outside else set())
-    (table,) = compare(population, partial(sides_of, inside, outside), also)
-    return ranked(table, inside, population).drop(columns="size")
+    also = {name for side in (*inside, outside) if side for name in side.names}
+    tables = compare(population, inside, partial(sides_of, inside, outside), also)
+    return [table.drop(columns="size") for table in tables]

@@ -16,20 +16,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.candidates import Candidate, Candidates, axis_of, candidates, fine_cuts
-from fca_explore.algorithms.group_sums import OWN, ROWS, SQUARES, WEIGHT, Part, Path, Plan
-from fca_explore.algorithms.levels import Population, first_cut_level, gap_levels
+from fca_explore.algorithms.candidates import Candidate
+from fca_explore.algorithms.group_sums import OWN, ROWS, SQUARES, WEIGHT, Part, Path
+from fca_explore.algorithms.levels import Population, gap_levels
+from fca_explore.algorithms.search_plan import LEAST_ROWS, prepared
 from fca_explore.algorithms.targets import MEAN, Target
 from fca_explore.core import significance
-from fca_explore.core.names import Attributes
 from fca_explore.core.significance import effective_size, ratio
 from fca_explore.core.threshold import Threshold
-from fca_explore.scaling.context_data import ContextData
 
 MAX_FINDINGS = 100
-LEAST_ROWS = 5
-_SAMPLE = 100_000
-_OVERVIEW_ATTRIBUTES = 1000
+_BLOCK_CELLS = 1 << 15  # they stay in the processor's cache
 _OVERVIEW_SUPPORT = 0.01
 _SHORTLIST = 64
 _LEAST_Z = 3.0
@@ -51,17 +48,6 @@ class Group(NamedTuple):
     p_value: float
 
 
-def _sample(
-    target: Target | None, axes: dict[str, str], step: int, part: ContextData
-) -> tuple[ndarray, dict[str, ndarray], ndarray]:
-    """A part's attribute counts, and some of its positions and target values."""
-    rows, values = np.arange(0, part.shape[0], step), np.empty(0)
-    if target is not None and target.kind == MEAN:
-        every, known = target.values(part)
-        values = every[known, 0][::step]
-    return part.incidence.counts, {c: part.positions(c, a)[rows] for c, a in axes.items()}, values
-
-
 def _taste(candidate: Candidate, overview: bool) -> float:
     """Of those that gain alike, the plainest reads best: a value before a cut, and short words."""
     indirect = candidate.negated or (overview and not candidate.about)
@@ -73,55 +59,20 @@ def _likeness(weight: ndarray, common: ndarray, shown: ndarray) -> ndarray:
     return (common[:, 1:] / (weight[:, None] + shown[1:] - common[:, 1:])).max(axis=1, initial=0)
 
 
-def _common_attributes(first: ContextData, attributes: Attributes, counts: ndarray) -> ndarray:
-    """An overview sums over pairs of attributes, so it does without the rarest items."""
-    is_item = [
-        c is None or getattr(first.scale(c), "by", "") == "items" for c in attributes.columns
-    ]
-    order = np.argsort(-counts, kind="stable")[:_OVERVIEW_ATTRIBUTES]
-    return np.sort(order[(counts[order] >= LEAST_ROWS) | ~np.array(is_item, np.bool_)[order]])
-
-
 class _Search:
     """The sums of every concept shown with every candidate, and the choice of the next."""
 
     def __init__(self, population: Population, target: Target | None, threshold: Threshold | None):
         self._population, self._target = population, target
-        self._also = () if target is None else target.columns | target.attributes
-        first, attributes, n_rows = population.first(), population.attributes, population.shape[0]
-        barred = frozenset() if target is None else target.columns
-        axes = {
-            column: axis
-            for column in attributes.by_column
-            if column not in barred and (axis := axis_of(first.scale(column)))
-        }
-        job = partial(_sample, target, axes, max(1, n_rows // _SAMPLE))
-        counts, samples, values = zip(
-            *population.each_part("Cutting", job, self._also), strict=True
-        )
-        held, kept = np.sum(counts, axis=0), None
-        if target is None and len(common := _common_attributes(first, attributes, held)) < len(
-            held
-        ):
-            attributes, held, kept = attributes.take(common), held[common], common
-        fine = {
-            column: (axis, fine_cuts(np.concatenate([some[column] for some in samples]), axis))
-            for column, axis in axes.items()
-            if column in attributes.by_column
-        }
-        known = np.concatenate(values)
-        plan = self._plan = Plan(target, fine, float(np.median(known)) if len(known) else 0, kept)
-        found = candidates(first, attributes, fine, held / max(n_rows, 1), target is not None)
-        n_levels = first_cut_level(attributes) + sum(len(at) + 2 for _, at in fine.values()) + 1
-        self.candidates = Candidates.of(
-            (c for c in found if c.column not in barred and c.about not in self._also), n_levels
-        )
+        self._also = frozenset() if target is None else target.names
+        plan, attributes, self.candidates, n_bytes = prepared(population, target)
+        self._plan = plan
         self._gaps = np.array([c.gaps for c in self.candidates.all], np.int64)
         self._negated = np.array([c.negated for c in self.candidates.all], np.bool_)
         self._is_value = np.array([bool(c.about) for c in self.candidates.all], np.bool_)
         self._taste = np.array([_taste(c, target is None) for c in self.candidates.all])
         self._attributes, self._threshold, self._parts = attributes, threshold, None
-        if population.has_room(4 * int(held.sum()) + n_rows * (4 * len(fine) + 80)):
+        if population.has_room(n_bytes):
             self._parts = population.each_part("Reading", partial(Part, plan), self._also)
         self.paths: list[Path] = []
         self._signs: dict[int, ndarray] = {}
@@ -201,11 +152,30 @@ class _Search:
     def _answering(self, sums: ndarray) -> ndarray:
         """For each outcome, the weight of those for whom it is known."""
         weight = sums[..., [WEIGHT]]
-        return weight if self._lacking is None else weight - sums[..., self._lacking]
+        return weight if self._lacking is None else weight - sums.take(self._lacking, axis=-1)
 
     def _centred(self, sums: ndarray) -> ndarray:
         """The outcomes' sums, less their means. So a missing answer adds nothing."""
-        return sums[..., self._held] - self._means * self._answering(sums)
+        return sums.take(self._held, axis=-1) - self._means * self._answering(sums)
+
+    def _errors(
+        self, parent: int, chosen: ndarray, along: ndarray, fitted: ndarray, precision: ndarray
+    ) -> tuple[ndarray, ndarray, ndarray]:
+        """What the fit leaves in some candidates: in all, in which outcome most, and how much."""
+        squared, largest = np.empty((2, len(chosen)))
+        best, step = np.empty(len(chosen), np.int64), 1 + _BLOCK_CELLS // len(precision)
+        for start in range(0, len(chosen), step):
+            at = slice(start, start + step)
+            errors = self._outcomes[parent].take(chosen[at], axis=0)
+            errors -= along.take(chosen[at], axis=0) @ fitted
+            if self._target is None:
+                others = self._foreign[list(self.paths[parent])].all(axis=0)
+                errors *= self._foreign.take(chosen[at], axis=0) & others
+            squares = np.square(errors)
+            squared[at] = squares @ self._importance
+            best[at] = np.multiply(squares, precision, out=squares).argmax(axis=1)
+            largest[at] = errors[np.arange(len(errors)), best[at]]
+        return squared, best, largest
 
     def _gains(self, depth: int) -> Iterator[tuple[int, ndarray, ndarray, ndarray, ndarray]]:
         """For each parent: its open candidates, their scores, best outcomes, and deviates."""
@@ -233,13 +203,9 @@ class _Search:
             )
             if self._target is None:
                 open_ = open_[weight[open_] <= self._totals[parent][WEIGHT] - self._least]
-            errors = self._outcomes[parent][open_] - along[open_] @ fitted
-            if self._target is None:
-                errors *= self._foreign[open_] & self._foreign[list(path)].all(axis=0)
-            squares = np.square(errors)
-            gains = squares @ self._importance / across[open_]
-            best = np.multiply(squares, precision, out=squares).argmax(axis=1)
-            error, weight = errors[np.arange(len(open_)), best], weight[open_]
+            gains, best, error = self._errors(parent, open_, along, fitted, precision)
+            weight = weight[open_]
+            gains /= across[open_]
             spread = across[open_] * variance[best] * sums[open_, SQUARES] / weight
             twin = _likeness(weight, common[open_], shown)
             # Were its complement the more alike, it would win for that alone, and read worse.
@@ -323,6 +289,10 @@ class _Search:
                     return (*some, path[-1])
         return path
 
+    def containment(self) -> ndarray:
+        """For any two concepts shown, whether the first has all the rows of the second."""
+        return self._gram >= self._gram.diagonal() * (1 - 1e-12)
+
     def group(self, sums: ndarray, parts: Path, parent: int, p_value: float) -> Group:
         values, variance = np.empty(0), np.nan
         if (target := self._target) is not None:
@@ -337,8 +307,8 @@ class _Search:
 
 def find(
     population: Population, target: Target | None, k: int, depth: int, threshold: Threshold | None
-) -> list[Group]:
-    """The top, and then up to ``k`` findings, each after its parent."""
+) -> tuple[list[Group], ndarray]:
+    """The top, and then up to ``k`` findings, each after its parent; and which contains which."""
     for name, value, most in ("k", k, MAX_FINDINGS), ("depth", depth, 10):
         if (
             isinstance(value, bool)
@@ -355,4 +325,4 @@ def find(
         named.append((*named[parent], search.plainest(parent)))
         parts = search.shortest(named[-1], int(sums[ROWS]))
         groups.append(search.group(sums, parts, parent, p_value))
-    return groups
+    return groups, search.containment()

@@ -1,5 +1,6 @@
 """What a search for findings found: each group's figures, words, profile and rows."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import NamedTuple
@@ -9,12 +10,13 @@ import pandas as pd
 from numpy import ndarray
 
 from fca_explore.algorithms.candidates import Candidate
-from fca_explore.algorithms.comparison import compare, ranked
+from fca_explore.algorithms.comparison import Sides, compare, sides_of
 from fca_explore.algorithms.findings import Group, find
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.levels import Population
 from fca_explore.algorithms.limits import concept_limit
 from fca_explore.algorithms.miner import mine_weighted
+from fca_explore.algorithms.subsets import covers_of
 from fca_explore.algorithms.targets import MEAN, Target
 from fca_explore.algorithms.weighing import Summed
 from fca_explore.core import bitsets, significance
@@ -45,10 +47,12 @@ def _marks(conditions: list[Condition], part: ContextData) -> ndarray:
     return np.array(marks, np.bool_).reshape(len(marks), part.shape[0]).T
 
 
-def _sides(conditions: list[Condition], target: Target | None, part: ContextData) -> list[ndarray]:
+def _sides(
+    conditions: list[Condition], target: Target | None, part: ContextData
+) -> Iterator[Sides]:
     among = True if target is None else target.values(part)[1]
-    verdicts = (evaluate(condition, part) for condition in conditions)
-    return [side & among for true, known, _ in verdicts for side in (true, known & ~true)]
+    for inside, outside in sides_of(conditions, None, part):
+        yield inside & among, outside & among
 
 
 def _patterns(conditions: list[Condition], part: ContextData) -> Summed:
@@ -59,11 +63,15 @@ def _patterns(conditions: list[Condition], part: ContextData) -> Summed:
 
 @dataclass(frozen=True, eq=False)
 class Found:
-    """``groups`` starts with the top. A group's number is its place there."""
+    """``groups`` starts with the top. A group's number is its place there.
+
+    ``contains[a, b]`` tells whether group ``a`` has all the rows of ``b``.
+    """
 
     population: Population
     target: Target | None
     groups: list[Group]
+    contains: ndarray
     longer: Found | None = None
 
     @classmethod
@@ -78,7 +86,7 @@ class Found:
     ) -> Found:
         aim = None if target is None else Target.parse(target, population.first(), variables)
         threshold = None if minsupp is None else Threshold.parse(minsupp)
-        return cls(population, aim, find(population, aim, k, depth, threshold))
+        return cls(population, aim, *find(population, aim, k, depth, threshold))
 
     def head(self, k: int) -> Found:
         if not isinstance(k, int | np.integer) or k < 0:
@@ -94,6 +102,14 @@ class Found:
     def support(self, number: int) -> float:
         return support(self.groups[number].weight, self.groups[0].weight)
 
+    def ordered(self) -> tuple[ndarray, ndarray]:
+        """The groups' numbers from the largest down, and the neighbours among those places.
+
+        The order is that of their rows, so ``tenure < 6`` lies under ``tenure < 20``.
+        """
+        numbers = np.argsort([-group.n_rows for group in self.groups], kind="stable")
+        return numbers, covers_of(self.contains[np.ix_(numbers, numbers)])
+
     @cached_property
     def _conditions(self) -> list[Condition]:
         return [parse(self.condition(number), {}) for number in range(1, len(self.groups))]
@@ -101,7 +117,7 @@ class Found:
     @cached_property
     def _named(self) -> set[str]:
         names = {name for condition in self._conditions for name in condition.names}
-        return names | (self.target.columns | self.target.attributes if self.target else set())
+        return names | (self.target.names if self.target else set())
 
     @cached_property
     def profiles(self) -> list[pd.DataFrame]:
@@ -115,11 +131,7 @@ class Found:
         if not self._conditions:
             return []
         sides = partial(_sides, self._conditions, self.target)
-        tables = compare(self.population, sides, self._named)
-        return [
-            ranked(table, condition, self.population)
-            for table, condition in zip(tables, self._conditions, strict=True)
-        ]
+        return compare(self.population, self._conditions, sides, self._named)
 
     def closure(self, number: int) -> tuple[str, ...]:
         profile = self.profiles[number - 1]

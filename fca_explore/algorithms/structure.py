@@ -24,7 +24,8 @@ def equal_rows(incidence: Incidence) -> tuple[ndarray, ndarray]:
     buffers = [None, pa.py_buffer(incidence.indptr * indices.itemsize), pa.py_buffer(indices)]
     rows = pa.Array.from_buffers(pa.large_binary(), incidence.n_objects, buffers)
     groups = rows.dictionary_encode().indices.to_numpy()
-    return groups, np.unique(groups, return_index=True)[1]
+    # Groups are numbered as they first appear.
+    return groups, np.flatnonzero(np.diff(np.maximum.accumulate(groups), prepend=-1))
 
 
 def _arrows(incidence: Incidence, marked: bool) -> tuple[ndarray, ndarray]:

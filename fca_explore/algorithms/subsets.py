@@ -2,30 +2,23 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property, partial, reduce
+from functools import cached_property, reduce
 from operator import and_
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.algorithms.lattice_data import LatticeData
-from fca_explore.algorithms.targets import Target
 from fca_explore.algorithms.weighing import weighed
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
-from fca_explore.core.conditions import Condition, parse
 from fca_explore.core.errors import LimitError
 from fca_explore.core.threshold import Threshold
 from fca_explore.core.wording import braces
 from fca_explore.scaling.context_data import ContextData
-from fca_explore.scaling.evaluation import evaluate
 
 MAX_ORDERED = 50_000
-
-_CONTAINMENTS: WeakKeyDictionary[Found, ndarray] = WeakKeyDictionary()
 
 
 def _as_integers(rows: ndarray) -> list[int]:
@@ -46,6 +39,11 @@ def _covers(below: Sequence[int]) -> ndarray:
             edges.append((upper, lower))
             left &= outside[lower]
     return np.array(edges, np.int32).reshape(-1, 2)
+
+
+def covers_of(contains: ndarray) -> ndarray:
+    """Likewise, from a boolean matrix that has a row for each upper element."""
+    return _covers(_as_integers(bitsets.pack(np.triu(contains))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,31 +112,3 @@ def weights_of(lattice: LatticeData, sets: ndarray) -> ndarray:
     if isinstance(lattice, PosetData):
         return np.array([lattice.weight(concepts.attributes_of(row)) for row in sets], np.int64)
     return concepts.weights[closures_of(concepts, sets)]
-
-
-def _contains(conditions: list[Condition], target: Target | None, part: ContextData) -> ndarray:
-    among = np.ones(part.shape[0], np.bool_) if target is None else target.values(part)[1]
-    marks = [among, *(evaluate(condition, part).true & among for condition in conditions)]
-    extents = bitsets.pack(np.array(marks))
-    return np.array([~(extents & ~extent).any(axis=1) for extent in extents])
-
-
-def _containment(found: Found) -> ndarray:
-    """For any two groups, whether the first has all the rows of the second."""
-    if found not in _CONTAINMENTS:
-        conditions = [parse(found.condition(n), {}) for n in range(1, len(found.groups))]
-        target, names = found.target, {name for c in conditions for name in c.names}
-        names |= target.columns | target.attributes if target else set()
-        job = partial(_contains, conditions, target)
-        _CONTAINMENTS[found] = np.all(found.population.each_part("Ordering", job, names), axis=0)
-    return _CONTAINMENTS[found]
-
-
-def ordered_groups(found: Found) -> tuple[ndarray, ndarray]:
-    """The groups' numbers from the largest down, and the neighbours among those places.
-
-    The order is that of their rows, so ``tenure < 6`` lies under ``tenure < 20``.
-    """
-    numbers = np.argsort([-group.n_rows for group in found.groups], kind="stable")
-    contains = np.triu(_containment(found.longer or found)[np.ix_(numbers, numbers)])
-    return numbers, _covers(_as_integers(bitsets.pack(contains)))

@@ -50,7 +50,7 @@ class Target:
     @classmethod
     def _of_condition(cls, text: str, context: ContextData, variables: Variables) -> Target:
         condition = named_condition(text, variables, [*context.names])
-        names = frozenset(condition.names)
+        names = condition.names
         columns = {name if context.column(name) else context.column_of(name) for name in names}
         return cls(text, RATE, frozenset(filter(None, columns)), names, condition)
 
@@ -80,6 +80,11 @@ class Target:
         if len(classes) <= 2:  # one of two says it all
             return cls(f"{name}: {classes[-1]}", RATE, frozenset([name]), classes=classes[-1:])
         return cls(name, CLASSES, frozenset([name]), classes=classes)
+
+    @property
+    def names(self) -> frozenset[str]:
+        """What a part of the rows must have to give its values."""
+        return self.columns | self.attributes
 
     @property
     def outcomes(self) -> tuple[str, ...]:

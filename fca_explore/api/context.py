@@ -12,7 +12,7 @@ lazy from scipy.sparse import csr_array
 
 from fca_explore.algorithms import aoc, apposition, null_models, structure
 from fca_explore.algorithms.catalogue import ALGORITHMS
-from fca_explore.algorithms.comparison import comparison
+from fca_explore.algorithms.comparison import comparisons
 from fca_explore.algorithms.factors import factorise
 from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.lattice_data import LatticeData, Subcontext
@@ -155,7 +155,7 @@ class Context:
     @property
     def n_crosses(self) -> int:
         """The number of pairs (object, attribute) in the relation."""
-        return len(self._data.incidence.indices)
+        return int(self._data.incidence.counts.sum())
 
     @property
     def attribute_counts(self) -> pd.Series:
@@ -258,7 +258,7 @@ class Context:
         >>> fca.datasets.load("titanic").compare("Survived").index[0]
         'Sex: female'
         """
-        return comparison(self._data, condition, against, callers_variables())
+        return comparisons(self._data, [condition], against, callers_variables())[0]
 
     # Lattices and rules
 
@@ -331,9 +331,7 @@ class Context:
         [1.0, 0.5]
         """
         sides = locate_pairs(name_pairs(rules), self._data.attributes)
-        return Rules(
-            counted(*sides, self._data.incidence, self._data.units), ContextSource(self._data)
-        )
+        return Rules(counted(*sides, self._data), ContextSource(self._data))
 
     def titanic(
         self, minsupp: float | None = None, *, mincount: int | None = None

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.algorithms.comparison import comparison
+from fca_explore.algorithms.comparison import comparisons
 from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.limits import concept_limit, search_iceberg
@@ -151,7 +151,7 @@ class Scan:
 
     def compare(self, condition: str, against: str | None = None) -> pd.DataFrame:
         """What ``Context.compare`` gives for the same rows."""
-        return comparison(self._data, condition, against, callers_variables())
+        return comparisons(self._data, [condition], against, callers_variables())[0]
 
     def __repr__(self) -> str:
         rows = f"{population(self.shape[0], self.weighted, 'row')}{self._rows.remarks}"

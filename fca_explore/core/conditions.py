@@ -9,6 +9,7 @@ import warnings
 from collections import ChainMap
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Number
 
 import numpy as np
@@ -46,9 +47,9 @@ class Condition:
     tree: ast.expr
     variables: Variables
 
-    @property
-    def names(self) -> set[str]:
-        return {node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name)}
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return frozenset(node.id for node in ast.walk(self.tree) if isinstance(node, ast.Name))
 
     def __reduce__(self) -> tuple[object, ...]:
         return parse, (self.text, self.variables)

@@ -13,8 +13,8 @@ LEVEL = 0.05
 
 def ratio(part: ndarray, whole: ndarray, empty: float = np.nan) -> ndarray:
     """``part / whole``, or ``empty`` where there is no whole."""
-    part, whole = np.broadcast_arrays(part, whole)
-    return np.divide(part, whole, out=np.full(part.shape, empty, np.float64), where=whole > 0)
+    out = np.full(np.broadcast(part, whole).shape, empty, np.float64)
+    return np.divide(part, whole, out=out, where=np.greater(whole, 0))
 
 
 def effective_size(weight: ndarray, squared_weights: ndarray) -> ndarray:
@@ -68,7 +68,7 @@ def means_z(
     return np.nan_to_num(np.sign(difference) * z * (8 * freedom + 1) / (8 * freedom + 3))
 
 
-def corrected(p: ndarray, n_tests: float) -> ndarray:
+def corrected(p: ndarray, n_tests: float | ndarray) -> ndarray:
     """Bonferroni's correction."""
     return np.minimum(p * n_tests, 1.0)
 

@@ -48,7 +48,7 @@ def _p_values(cases: ndarray, n_attributes: int) -> ndarray:
     z = significance.shares_z(
         ratio(both, of_premise), inside, ratio(of_conclusion - both, others), outside
     )
-    p_values = np.minimum(significance.p_of_z(z) * n_tests(sizes, n_attributes), 1.0)
+    p_values = significance.corrected(significance.p_of_z(z), n_tests(sizes, n_attributes))
     return np.where((cases[first] < 0).any(axis=1), np.nan, p_values)[which]
 
 

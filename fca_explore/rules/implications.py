@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.algorithms.weighing import extent_sums
 from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, as_names
-from fca_explore.core.progress import Progress
-from fca_explore.core.weights import total_weight
 from fca_explore.rules.table import UNKNOWN, RuleTable
+from fca_explore.scaling.context_data import ContextData
 
 type NamePair = tuple[list[str], list[str]]
 
@@ -86,24 +86,13 @@ def locate_pairs(pairs: list[NamePair], attributes: Attributes) -> tuple[Inciden
     return stacked(premises), stacked(conclusions)
 
 
-def counted(
-    premises: Incidence, conclusions: Incidence, incidence: Incidence, units: ndarray | None = None
-) -> RuleTable:
+def counted(premises: Incidence, conclusions: Incidence, context: ContextData) -> RuleTable:
     """The rules with their weights in a context."""
-    weights = np.empty((3, premises.n_objects), np.int64)
-    with Progress("Checking", "rules", premises.n_objects) as progress:
-        for i in range(premises.n_objects):
-            left, right = premises.row(i), conclusions.row(i)
-            sets = np.append(left, right), left, right
-            extents = map(incidence.extent, sets)
-            weights[:, i] = [len(rows) if units is None else units[rows].sum() for rows in extents]
-            progress.update(i)
-    both, of_premise, of_conclusion = weights
-    return RuleTable.of_pairs(
-        premises,
-        conclusions,
-        both,
-        of_premise,
-        of_conclusion,
-        total_weight(incidence.n_objects, units),
-    )
+    used = np.union1d(premises.indices, conclusions.indices)
+    left, right = premises.packed_rows(used), conclusions.packed_rows(used)
+    sets = np.concatenate([left | right, left, right])
+    which, first = bitsets.group(sets)
+    columns, everyone = context.incidence.packed_columns(used), np.ones(context.shape[0], np.bool_)
+    weights = extent_sums(sets[first], columns, everyone, context.units).astype(np.int64)
+    both, of_premise, of_conclusion = weights[which].reshape(3, -1)
+    return RuleTable.of_pairs(premises, conclusions, both, of_premise, of_conclusion, context.total)

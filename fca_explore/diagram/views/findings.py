@@ -10,7 +10,6 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.found import Found, Measures
-from fca_explore.algorithms.subsets import ordered_groups
 from fca_explore.algorithms.targets import CLASSES, MEAN, RATE, Target
 from fca_explore.core import significance
 from fca_explore.core.wording import plural
@@ -196,7 +195,7 @@ def _reshelved(
 
 def findings_diagram(found: Found, options: DrawOptions, case: Case = _SLIDE) -> Shown:
     """Its ``concepts`` are the numbers of the groups."""
-    ordered, edges = ordered_groups(found)
+    ordered, edges = found.ordered()
     numbers, target, order = ordered.tolist(), found.target, Order.of(len(ordered), edges)
     groups = [found.groups[number] for number in numbers]
     cards = [Card(_conditions(found, n), plural(found.groups[n].n_rows, "row")) for n in numbers]
