@@ -19,7 +19,8 @@ from fca_explore.formats.tabular.lists import are_lists
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 16
 _LARGE_BYTES = 1 << 17
-_BLOCK_BYTES = 1 << 22
+_BLOCK_BYTES = 1 << 20  # fits a cache
+_COLUMN_BYTES = 1 << 13  # of a block at least, since each piece of a column has a fixed cost
 _END = "\ue000"  # a private-use sign that goes after the last line, to show an unclosed quote
 # A spreadsheet would run these as formulas; an apostrophe before them keeps them text.
 _FORMULA = re.compile(r"'*[=+\-@]")
@@ -115,10 +116,11 @@ class Delimited(Grid):
             return None
         start = sum(len(text.encode()) for text in islice(self._lines(), line - 1))
         names = [str(place) for place in range(width)]
+        block_size = min(max(_BLOCK_BYTES, _COLUMN_BYTES * width), 1 << 30)
         try:
             table = arrow.read_csv(
                 pa.BufferReader(pa.py_buffer(data)[start:]),
-                arrow.ReadOptions(column_names=names, block_size=_BLOCK_BYTES),
+                arrow.ReadOptions(column_names=names, block_size=block_size),
                 arrow.ParseOptions(delimiter=sign, newlines_in_values=has_quotes),
                 arrow.ConvertOptions(
                     check_utf8=False, column_types=dict.fromkeys(names, pa.large_string())

@@ -1,6 +1,7 @@
 """A table's column as its distinct values, their counts, and a code for each cell."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import NamedTuple
 
@@ -9,12 +10,24 @@ import pandas as pd
 from numpy import ndarray
 lazy import pyarrow as pa
 
-from fca_explore.core.values import COLLECTIONS, are_present, label
+from fca_explore.core.threads import n_threads
+from fca_explore.core.values import COLLECTIONS, are_marks, are_present, label
 from fca_explore.kernels.tables import MAX_TEXTS, number_texts
 
 LONG = 100_000  # rows from which a kernel repays its loading
 _SAMPLE = 1024
 _COMPARED = 32
+
+
+def each[T, R](job: Callable[[T], R], things: Iterable[T], n_rows: int) -> list[R]:
+    """``job`` on everything; on all cores if the table is long."""
+    if n_rows < LONG or n_threads() == 1:
+        return [job(thing) for thing in things]
+    pool = ThreadPoolExecutor(n_threads())
+    try:
+        return list(pool.map(job, things))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 class Coded(NamedTuple):
@@ -34,23 +47,35 @@ def _counted(codes: ndarray, values: pd.Index) -> Coded:
 
 
 def _few(sample: ndarray) -> bool:
-    return len(pd.unique(sample)) <= _SAMPLE // 2
+    ordered = np.sort(sample)
+    return 2 * np.count_nonzero(ordered[1:] > ordered[:-1]) < len(sample)
 
 
 def is_text(kind: pa.DataType) -> bool:
     return pa.types.is_string(kind) or pa.types.is_large_string(kind)
 
 
-def encode_texts(texts: pa.Array | pa.ChunkedArray) -> Coded:
-    """Encode an Arrow array of texts. A null counts as the empty text."""
-    texts = texts.cast(pa.large_string())
+def joined(texts: pa.Array | pa.ChunkedArray) -> pa.LargeStringArray:
+    """Texts in one piece of memory. A null counts as the empty text."""
     if isinstance(texts, pa.ChunkedArray):
         texts = texts.chunk(0) if texts.num_chunks == 1 else texts.combine_chunks()
-    if texts.null_count:
-        texts = texts.fill_null("")
+    if not isinstance(texts, pa.LargeStringArray):
+        texts = texts.cast(pa.large_string())
+    return texts.fill_null("") if texts.null_count else texts
+
+
+def text_buffers(texts: pa.LargeStringArray) -> tuple[ndarray, ndarray]:
+    """Text ``i`` is the bytes from ``offsets[i]`` up to ``offsets[i + 1]``."""
+    _, offsets, data = texts.buffers()
+    starts = np.frombuffer(offsets, np.int64)[texts.offset :][: len(texts) + 1]
+    return starts, np.frombuffer(data or b"", np.uint8)
+
+
+def encode_texts(texts: pa.Array | pa.ChunkedArray) -> Coded:
+    """Encode an Arrow array of texts. A null counts as the empty text."""
+    texts = joined(texts)
     if len(texts) >= LONG:
-        _, offset_bytes, data = texts.buffers()
-        offsets = np.frombuffer(offset_bytes, np.int64)[texts.offset :][: len(texts) + 1]
+        offsets, data = text_buffers(texts)
         # The kernel reads eight bytes back from a text's end, which the first texts do not have.
         head = int(np.searchsorted(offsets[1:], 8))
         if head < _SAMPLE:
@@ -65,7 +90,7 @@ def encode_texts(texts: pa.Array | pa.ChunkedArray) -> Coded:
                 counts[:found] += seen[:found, 1]
                 return Coded(codes, pd.Index(list(known), dtype=object), counts)
     coded = texts.dictionary_encode()
-    values = pd.Index(coded.dictionary.to_numpy(zero_copy_only=False), dtype=object)
+    values = pd.Index(coded.dictionary.to_numpy(zero_copy_only=False), dtype=object, copy=False)
     return _counted(coded.indices.to_numpy(), values)
 
 
@@ -138,16 +163,22 @@ class Column:
     @cached_property
     def counts(self) -> pd.Series:
         """The number of cells with each value, as from ``value_counts``, in any order."""
-        dtype = self.cells.dtype
-        if self._coded is None and isinstance(dtype, np.dtype) and dtype.kind in "iufMm":
+        dtype = None if self.is_encoded else self.cells.dtype
+        if isinstance(dtype, np.dtype) and dtype.kind in "iufMm":
             cells = self.cells.to_numpy()
-            if not _few(cells[:_SAMPLE]):
+            if len(cells) > _COMPARED and not _few(cells[:_SAMPLE]):
                 # Sorting beats hashing here, and integers sort faster than dates.
                 present = cells if dtype.kind in "iu" else cells[~np.isnan(cells)]
                 keys = present.view(np.int64) if dtype.kind in "Mm" else present
                 values, counts = np.unique(keys, return_counts=True)
                 return pd.Series(counts, pd.Index(values.view(dtype), copy=False), copy=False)
-        return pd.Series(self.coded.counts, self.coded.values)
+        return pd.Series(self.coded.counts, self.coded.values, copy=False)
+
+    @property
+    def holds_marks(self) -> bool:
+        """Whether every cell says yes or no, or nothing."""
+        values, counts = self.counts.index, self.counts.to_numpy()
+        return are_marks(label(value) for value, n in zip(values, counts, strict=True) if n)
 
     @property
     def is_encoded(self) -> bool:
@@ -159,3 +190,49 @@ class Column:
         if not self.is_encoded and self.cells.dtype.kind != "O":
             return self.cells.isna().to_numpy()
         return np.append(~are_present(self.coded.values), True)[self.coded.codes]
+
+
+class CodedColumn(Column):
+    """A column that arrives encoded. Its cells are spelled out only on demand."""
+
+    def __init__(self, coded: Coded) -> None:
+        self._coded = coded
+
+    @cached_property
+    def cells(self) -> pd.Series:  # type: ignore[override]
+        codes, values, _ = self.coded
+        return pd.Series(values.array.take(codes, allow_fill=True), copy=False)
+
+
+class TextColumn(Column):
+    """A file's cells before their type is known."""
+
+    def __init__(self, texts: pa.ChunkedArray) -> None:
+        self.texts = texts
+
+    @cached_property
+    def cells(self) -> pd.Series:  # type: ignore[override]
+        return self.texts.to_pandas()
+
+    @cached_property
+    def coded(self) -> Coded:
+        return encode_texts(self.texts)
+
+    @property
+    def is_encoded(self) -> bool:
+        return True
+
+
+def spread(values: pd.Series, codes: ndarray, counts: ndarray) -> Column:
+    """The column whose cells are the ``values`` with these codes."""
+    is_plain = isinstance(values.dtype, np.dtype) and values.dtype.kind in "if"
+    if is_plain and codes.min(initial=0) >= 0:  # as below, at half the fixed cost
+        numbers = values.to_numpy()
+        series, index = pd.Series(numbers[codes], copy=False), pd.Index(numbers, copy=False)
+    else:
+        cells = values.array.take(codes, allow_fill=True)
+        series = pd.Series(cells, dtype=object if values.dtype == object else None, copy=False)
+        index = pd.Index(values, tupleize_cols=False)
+    if index.hasnans or not index.is_unique or series.dtype != values.dtype:
+        return Column(series)
+    return Column(series, Coded(codes, index, counts))

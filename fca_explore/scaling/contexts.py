@@ -12,11 +12,11 @@ from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, Names, unknown
 from fca_explore.core.wording import plural
 from fca_explore.scaling import tables
-from fca_explore.scaling.column import Column
+from fca_explore.scaling.column import Column, each
 from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.kinds import Scale, yes_no
-from fca_explore.scaling.scales import Scales, each, fit
+from fca_explore.scaling.scales import Scales, fit
 
 type Choice = str | Scale | ColumnScale
 type Choices = Scales | Mapping[Any, Choice] | Choice | None

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -84,6 +85,8 @@ def rounded_down(values: pd.Series | pd.Index, positions: ndarray) -> ndarray | 
 
 def on_axis(values: Any, axis: str) -> ndarray:
     """A Series or Index as floats, with NaN for a missing cell; an error for a misfit."""
+    if axis == NUMBER and values.dtype == np.float64:
+        return np.asarray(values)
     values = pd.Series(plain(values), copy=False)
     if axis == NUMBER and values.dtype.kind in "Mm":
         raise ValueError("it holds times, not numbers")
@@ -116,6 +119,11 @@ def spell(position: float, axis: str) -> str:
     return label((np.datetime64 if axis == DATE else np.timedelta64)(int(position), "us"))
 
 
+@cache
+def _round_units(exponent: int) -> tuple[Decimal, Decimal]:
+    return Decimal(10) ** exponent, Decimal(10) ** exponent / 2
+
+
 def _neighbours(near: float, size: float, axis: str) -> Iterator[list[Any]]:
     """The round positions on both sides of ``near``, from coarse to fine."""
     if axis == DATE:
@@ -127,10 +135,11 @@ def _neighbours(near: float, size: float, axis: str) -> Iterator[list[Any]]:
         for step in _CLOCK_STEPS:
             yield [(near // step + k) * step for k in (0, 1)]
         return
-    top = math.floor(math.log10(size)) + 1
+    top, exact = math.floor(math.log10(size)) + 1, Decimal(near)
     for exponent in range(top, top - 17, -1):
-        for unit in Decimal(10) ** exponent, Decimal(10) ** exponent / 2:
-            yield [float((math.floor(Decimal(near) / unit) + k) * unit) for k in (0, 1)]
+        for unit in _round_units(exponent):
+            below = math.floor(exact / unit)
+            yield [float(below * unit), float((below + 1) * unit)]
 
 
 def _roundest(low: float, high: float, near: float, axis: str) -> float:
@@ -158,11 +167,11 @@ def quantile_cuts(
     cuts = {}
     for part in range(1, parts):
         wanted = total * part / parts
-        gap = min(int(np.searchsorted(below, math.ceil(wanted))), len(below) - 1)
+        gap = min(int(below.searchsorted(math.ceil(wanted))), len(below) - 1)
         if gap and wanted - below[gap - 1] <= below[gap] - wanted:
             gap -= 1
         bounds = [math.ceil(wanted - slack * total), math.floor(wanted + slack * total) + 1]
-        first, end = np.searchsorted(below, bounds)
+        first, end = below.searchsorted(bounds).tolist()
         places = positions[[min(first, gap), max(end, gap + 1), gap + 1]]
         low, high, near = (float(str(place)) for place in places)
         cuts[gap] = _roundest(low, high, near, axis)

@@ -53,7 +53,8 @@ def _scale(
 
 
 def _with_empty_rows(crosses: Incidence, n: int) -> Incidence:
-    return replace(crosses, indptr=np.pad(crosses.indptr, (0, n), "edge"))
+    indptr = np.concatenate([crosses.indptr, crosses.indptr[-1:].repeat(n)])
+    return Incidence(indptr, crosses.indices, crosses.n_attributes)
 
 
 def _within(profile: Profile, scale: Scale, size: int, limit: int) -> None:

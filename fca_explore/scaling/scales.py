@@ -1,40 +1,23 @@
 """The scales of a whole table: choosing them, applying them, showing them."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pandas as pd
-from numpy import ndarray
 
 from fca_explore.core import markup
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, distinct, unknown
-from fca_explore.core.threads import n_threads
-from fca_explore.kernels.tables import gather_rows
-from fca_explore.scaling.column import LONG, Column
+from fca_explore.scaling.apposition import side_by_side
+from fca_explore.scaling.column import Column, each
 from fca_explore.scaling.column_scale import ColumnScale, misfit
 from fca_explore.scaling.kinds import BUILDERS, MAX_ATTRIBUTES, Scale, scale_name
 from fca_explore.scaling.profile import Profile
 
-MAX_CROSSES = 1_000_000_000
 _NAMES = ["auto", *(name for name in BUILDERS if name != "context")]
-_BLOCK_CELLS = 1 << 17
-
-
-def each[T, R](job: Callable[[T], R], things: Iterable[T], n_rows: int) -> list[R]:
-    """``job`` on everything; on all cores if the table is long."""
-    if n_rows < LONG or n_threads() == 1:
-        return [job(thing) for thing in things]
-    pool = ThreadPoolExecutor(n_threads())
-    try:
-        return list(pool.map(job, things))
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def fit(column: str, counts: pd.Series, scale: str | Scale | ColumnScale = "auto") -> ColumnScale:
@@ -53,40 +36,6 @@ def fit(column: str, counts: pd.Series, scale: str | Scale | ColumnScale = "auto
         raise
     except ValueError as error:
         raise misfit(column, scale.name, error) from None
-
-
-def _beside(parts: list[tuple[ndarray, Incidence]], n_rows: int) -> Incidence:
-    """Row ``i`` joins, part after part, the row ``codes[i]`` of each part's crosses."""
-    offsets = np.cumsum([0, *(crosses.n_attributes for _, crosses in parts)]).tolist()
-    room = 0
-    for codes, crosses in parts:
-        sizes = np.diff(crosses.indptr)
-        room += n_rows if sizes.max() <= 1 else int(sizes[codes].sum())
-    if room > MAX_CROSSES:
-        raise LimitError(
-            f"These scales give up to {room:,} crosses, and the limit is {MAX_CROSSES:,}. "
-            "Use fewer cuts, ignore some columns, or mine the file with fca.scan."
-        )
-    # All lists in one array. Each part's last row comes first as well, for the code -1.
-    tables = [c.take_objects(np.arange(-1, c.n_objects) % c.n_objects) for _, c in parts]
-    zero = np.cumsum([1, *(table.n_objects for table in tables)], dtype=np.int64)[:-1]
-    starts = np.concatenate([[0], *(np.diff(table.indptr) for table in tables)]).cumsum()
-    shifted = [table.indices + offset for table, offset in zip(tables, offsets, strict=False)]
-    lists = np.concatenate([*shifted, [0]]).astype(np.int32)
-    if n_rows * len(parts) < 10 * LONG:
-        levels = np.array([codes for codes, _ in parts], np.int64).reshape(len(parts), n_rows)
-        cells = Incidence(starts, lists, offsets[-1]).take_objects((levels.T + zero).ravel())
-        return Incidence(
-            cells.indptr[len(parts) * np.arange(n_rows + 1)], cells.indices, offsets[-1]
-        )
-    indptr, indices = np.zeros(n_rows + 1, np.int64), np.empty(room + 1, np.int32)
-    step = max(_BLOCK_CELLS // len(parts), 1024) | 16  # not a power of two, which caches dislike
-    block = np.empty((len(parts), step), np.int32)
-    for start in range(0, n_rows, step):
-        for row, (codes, _) in zip(block, parts, strict=True):
-            row[: n_rows - start] = codes[start : start + step]
-        gather_rows(block, zero, starts, lists, indptr[start : start + step + 1], indices)
-    return Incidence(indptr, indices[: indptr[-1]], offsets[-1])
 
 
 class Scales(Mapping[str, ColumnScale]):
@@ -140,7 +89,7 @@ class Scales(Mapping[str, ColumnScale]):
                 raise unknown("column", scale.column, table.columns)
         columns = columns or {scale.column: Column(table[scale.column]) for scale in used}
         parts = each(lambda scale: scale.apply(columns[scale.column]), used, len(table))
-        return _beside(parts, len(table))
+        return side_by_side(parts, len(table))
 
     def restrict(self, attributes: Iterable[str], table: pd.DataFrame | None) -> Scales:
         """The scales of a subcontext. A column with no attribute left is ignored."""

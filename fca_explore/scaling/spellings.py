@@ -8,6 +8,7 @@ import pandas as pd
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
+from fca_explore.scaling.column import text_buffers
 from fca_explore.scaling.column_scale import MONTHS
 
 NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", "nat", "#n/a", "#na", "n.a.", "-", "–", "."}
@@ -32,9 +33,10 @@ _CLOCK = r"(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?(?: ?(?P<h
 # After a number, other letters are a unit only beyond a blank: 85123A is a code.
 _UNIT = r"(?: [^\W\d_][^\s\d]{0,9}[23]?| ?(?:[kmcµ]?[gml]|[kMGT]B|lbs?|oz|min|m?s|h|°[CF]?|m²))"
 _LOOSELY = re.compile(rf"[\W_]*\d[\W\deE]*{_UNIT}?")
-_PLAIN = re.compile(r"(?:(?:-?(?:0|[1-9][0-9]{0,14}+)(?:\.[0-9]++)?)?\n)*+")
-_GROUPED = re.compile(r"(?:-?(?:[1-9]\d{0,2}\.\d{3}|\d*)\n)*+")
-LAST_YEAR = 2068  # as in POSIX: 68 is 2068, and 69 is 1969
+_MEASURED_START = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", p) for p in [*_DATES, _CLOCK]))
+_GROUPED = r"-?([1-9]\d{0,2}\.\d{3}|\d*)"
+_GLANCE = 16
+_MOST_EXACT = 1e15  # longer whole numbers are identifiers, whose last digits a float would lose
 
 
 class Ambiguous(Exception):
@@ -73,18 +75,47 @@ def _shown_sign(texts: pd.Series) -> str | None:
     return "." if points > commas else "," if commas > points else None
 
 
-def plain_numbers(texts: list[str]) -> np.ndarray | None:
-    """The numbers, if every text is empty or spelled as in Python, and no point parts thousands."""
-    if not _PLAIN.fullmatch(texts[0] + "\n"):
+def _has_leading_zeros(signs: np.ndarray, offsets: np.ndarray) -> bool:
+    """Whether any number starts as ``007`` or ``-01.5`` does."""
+    starts = offsets[:-1] + (signs.take(offsets[:-1], mode="clip") == ord("-"))
+    zeros = np.flatnonzero(signs.take(starts, mode="clip") == ord("0"))
+    following = starts[zeros] + 1
+    following = signs[following[following < offsets[zeros + 1]]]
+    return bool(((following >= ord("0")) & (following <= ord("9"))).any())
+
+
+def _all_match(texts: pa.Array, pattern: str) -> bool:
+    if not all(re.fullmatch(pattern, text) for text in texts[:_GLANCE].to_pylist()):
+        return False
+    return bool(pc.all(pc.match_substring_regex(texts, f"^(?:{pattern})$")).as_py())
+
+
+def plain_numbers(
+    texts: pa.LargeStringArray, decimal: str | None, usual_sign: Callable[[], str | None]
+) -> np.ndarray | None:
+    """What ``numbers`` gives, at once, if every text is empty or spelled as in Python."""
+    offsets, data = text_buffers(texts)
+    signs, offsets = data[offsets[0] : offsets[-1]], offsets - offsets[0]
+    if not len(signs):
         return None
-    lines = "\n".join([*texts, ""])
-    if lines.count("\n") != len(texts) or not _PLAIN.fullmatch(lines):
+    has_letters = signs.max() > ord("9")
+    if has_letters and (signs[signs > ord("9")] | 32 != ord("e")).any():
         return None
-    if "." in lines and _GROUPED.fullmatch(lines):
+    has_points = bool((signs == ord(".")).any())
+    if (has_points and decimal == ",") or _has_leading_zeros(signs, offsets):
         return None
-    if "." in lines or "" in texts:
-        return np.array([text or "nan" for text in texts], np.float64)
-    return np.array(texts, np.int64)
+    filled = offsets[1:] > offsets[:-1]
+    try:
+        cells = texts if filled.all() else pc.if_else(filled, texts, None)
+        cells = cells.cast(pa.float64() if has_points or has_letters else pa.int64())
+    except pa.ArrowInvalid:
+        return None
+    found = cells.to_numpy(zero_copy_only=False)
+    large = (found >= _MOST_EXACT) | (found <= -_MOST_EXACT)
+    if large.any() and not _all_match(texts.filter(large), ".*[.eE].*"):
+        return None
+    may_be_grouped = has_points and decimal is None and _all_match(texts, _GROUPED)
+    return None if may_be_grouped and usual_sign() != "." else found
 
 
 def numbers(
@@ -134,7 +165,7 @@ def times(texts: pd.Series) -> pd.Series:
 
 def may_be_measured(text: str) -> bool:
     """A quick look that rules out most words."""
-    return bool(_LOOSELY.fullmatch(text)) or any(re.match(p, text) for p in [*_DATES, _CLOCK])
+    return bool(_LOOSELY.fullmatch(text) or _MEASURED_START.match(text))
 
 
 def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | None) -> bool:
@@ -153,7 +184,7 @@ def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | Non
     return bool(day_first.any())
 
 
-def dates(texts: pd.Series, dayfirst: bool | None, last_year: int = LAST_YEAR) -> pd.Series:
+def dates(texts: pd.Series, dayfirst: bool | None, last_year: int) -> pd.Series:
     """Each text's date and time on the local clock, or NaT."""
     found = pd.Series(pd.NaT, texts.index, "datetime64[us]")
     if not texts.str.contains(r"\d[-/. ]+\w+[-/., ]+\d|\d,? \d{4}").any():

@@ -21,18 +21,16 @@ from fca_explore.formats.source import ReadOptions, Source, detected
 from fca_explore.formats.tabular import order_lines, shaping, sheet, surveys, vocabulary
 from fca_explore.formats.tabular.cell_types import Typist, tidied
 from fca_explore.formats.tabular.outline import Outline, locate
-from fca_explore.scaling.column import Coded, Column, encode_texts
+from fca_explore.scaling.column import Coded, CodedColumn, Column, TextColumn, encode_texts
 from fca_explore.scaling.profile import MANY, Profile
 from fca_explore.scaling.scales import Scales
 from fca_explore.scaling.spellings import NOT_AVAILABLE
 from fca_explore.streaming.settled import by_witnesses
 from fca_explore.streaming.stream import (
     Batch,
-    CodedColumn,
     FileStream,
     Loaders,
     Miscounted,
-    TextColumn,
 )
 
 _ANCHORS = 2000

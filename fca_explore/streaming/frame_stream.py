@@ -13,17 +13,16 @@ lazy import pyarrow as pa
 
 from fca_explore.formats.source import ReadOptions, Source
 from fca_explore.formats.tabular import frames, order_lines, shaping, surveys
-from fca_explore.formats.tabular.column_types import masked, missing_codes, spread
 from fca_explore.formats.tabular.frames import FrameTypes
 from fca_explore.formats.tabular.header import hints_at_export
-from fca_explore.scaling.column import Coded, Column
+from fca_explore.formats.tabular.missing import masked, missing_codes
+from fca_explore.scaling.column import Coded, CodedColumn, Column, spread
 from fca_explore.scaling.scales import Scales
 from fca_explore.streaming import witnesses
 from fca_explore.streaming.settled import by_witnesses
 from fca_explore.streaming.stream import (
     Absorb,
     Batch,
-    CodedColumn,
     Job,
     Miscounted,
     Stream,

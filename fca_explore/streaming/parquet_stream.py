@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.dataset as ds
 from pyarrow.parquet import ParquetFile
 
-from fca_explore.scaling.column import Column, is_text
+from fca_explore.scaling.column import CodedColumn, Column, is_text
 from fca_explore.scaling.tables import as_frame, has_names
 from fca_explore.streaming.stream import (
     Batch,
-    CodedColumn,
     FileStream,
     Loaders,
     batch_rows,

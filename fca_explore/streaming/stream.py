@@ -4,19 +4,17 @@ from collections import deque
 from collections.abc import Callable, Collection, Generator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
-from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy import ndarray
-lazy import pyarrow as pa
 
 from fca_explore.core.progress import Progress
 from fca_explore.core.threads import n_threads
 from fca_explore.kernels.patterns import count_codes
-from fca_explore.scaling.column import Coded, Column, encode_texts
+from fca_explore.scaling.column import Coded, Column
 from fca_explore.scaling.tables import naming_column
 
 BATCH_ROWS = 1 << 20
@@ -37,33 +35,6 @@ def counted(codes: ndarray, values: pd.Index) -> Coded:
     counts = np.zeros(len(values) + 1, np.int64)
     count_codes(codes, counts)
     return Coded(codes, values, counts[1:])
-
-
-class CodedColumn(Column):
-    """A column that arrives encoded. Its cells are spelled out only on demand."""
-
-    def __init__(self, coded: Coded) -> None:
-        self._coded = coded
-
-    @cached_property
-    def cells(self) -> pd.Series:  # type: ignore[override]
-        codes, values, _ = self.coded
-        return pd.Series(values.array.take(codes, allow_fill=True), copy=False)
-
-    @cached_property
-    def counts(self) -> pd.Series:
-        return pd.Series(self.coded.counts, self.coded.values, copy=False)
-
-
-class TextColumn(CodedColumn):
-    """A file's cells before their type is known."""
-
-    def __init__(self, texts: pa.ChunkedArray) -> None:
-        self.texts = texts
-
-    @cached_property
-    def coded(self) -> Coded:
-        return encode_texts(self.texts)
 
 
 class Batch:

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy import ndarray
 
 from fca_explore.core.names import unknown
-from fca_explore.scaling.column import Coded, Column
+from fca_explore.scaling.column import Coded, CodedColumn, Column, TextColumn
 from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.contexts import Choice
 from fca_explore.scaling.kinds import yes_no
@@ -22,7 +22,7 @@ from fca_explore.streaming.patterns import (
     PatternTable,
     TooManyPatterns,
 )
-from fca_explore.streaming.stream import Batch, CodedColumn, Miscounted, Stream, TextColumn
+from fca_explore.streaming.stream import Batch, Miscounted, Stream
 from fca_explore.streaming.tallies import ValueCounts
 
 FEW_ATTRIBUTES = 256  # patterns over so many are worth collecting before it is known which count

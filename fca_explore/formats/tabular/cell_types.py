@@ -1,6 +1,5 @@
 """The types of a grid's columns, whose cells are all text."""
 
-import re
 from functools import cached_property
 from itertools import zip_longest
 
@@ -10,11 +9,13 @@ lazy import pyarrow.compute as pc
 
 from fca_explore.core.values import PADDING, tidy
 from fca_explore.formats.tabular import lists
-from fca_explore.formats.tabular.column_types import SAMPLE, TEXT, ColumnTypes, spread
+from fca_explore.formats.tabular.column_types import TEXT, ColumnTypes
 from fca_explore.formats.tabular.grid import Grid
 from fca_explore.formats.tabular.outline import Outline
 from fca_explore.scaling import spellings
-from fca_explore.scaling.column import LONG, Coded, Column, encode_texts
+from fca_explore.scaling.column import Coded, Column, TextColumn, encode_texts, joined, spread
+
+_GLANCE = 64
 
 
 def tidied(cells: pa.ChunkedArray) -> pa.ChunkedArray:
@@ -26,30 +27,8 @@ def tidied(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     return pc.if_else(pc.equal(cells, ""), None, cells)
 
 
-def _plain_numbers(cells: pa.ChunkedArray) -> pd.Series | None:
-    """The short way for a long column of many different numbers, all spelled as in Python."""
-    if len(cells) < LONG or len(sample := set(cells[:SAMPLE].to_pylist())) < SAMPLE // 2:
-        return None
-    if not all(
-        re.fullmatch(r"(-?(0|[1-9]\d{0,14})(\.\d+)?(e[-+]?\d+)?)?", cell) for cell in sample
-    ):
-        return None
-    if all(re.fullmatch(r"(-?([1-9]\d{0,2}\.\d{3}|\d+))?", cell) for cell in sample):
-        if any("." in cell for cell in sample):  # the point may part thousands
-            return None
-        kind = pa.int64()
-    else:
-        kind = pa.float64()
-    empty = pc.equal(cells, "")
-    try:
-        numbers = (pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells).cast(kind)
-    except pa.ArrowInvalid:
-        return None
-    if kind == pa.int64():
-        padded = pc.and_(pc.starts_with(cells, "0"), pc.not_equal(cells, "0"))
-        if pc.any(padded).as_py():
-            return None
-    return numbers.to_pandas()
+def _mostly_differ(cells: pa.LargeStringArray) -> bool:
+    return 2 * len(set(cells[:_GLANCE].to_pylist())) > _GLANCE
 
 
 class Typist(ColumnTypes):
@@ -80,14 +59,22 @@ class Typist(ColumnTypes):
     def typed(self, header: str, column: Column) -> Column:
         if header == self.options.objects or (not header and self.options.objects is None):
             return column
-        cells = pa.chunked_array(pa.array(column.cells))
+        cells = (
+            column.texts
+            if isinstance(column, TextColumn)
+            else pa.chunked_array(pa.array(column.cells))
+        )
         return self.column(header, self._places[header], cells)
 
     def column(self, header: str, place: int, cells: pa.ChunkedArray) -> Column:
         """The typed column from the Arrow array ``cells``, the grid's column ``place``."""
-        if self.options.decimal != "," and (numbers := _plain_numbers(cells)) is not None:
-            return self.blanked(header, Column(numbers))
-        codes, values, counts = encode_texts(cells)
+        whole = joined(cells)
+        # Such numbers are quicker to read one by one than to look up.
+        if _mostly_differ(whole) and not self.is_free_text(header):
+            numbers = self.plain(header, whole)
+            if numbers is not None:
+                return self.blanked(header, Column(numbers))
+        codes, values, counts = encode_texts(whole)
         texts = [tidy(value) for value in values.tolist()]
         typed = self.values(header, place, texts, counts)
         if typed is not None:

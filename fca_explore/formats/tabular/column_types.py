@@ -7,66 +7,26 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 from numpy import ndarray
+lazy import pyarrow as pa
 
-from fca_explore.core.values import MARKS, are_marks, label, labels, tidy
-from fca_explore.formats.source import ReadOptions, Source, quoted
+from fca_explore.core.values import MARKS, are_marks
+from fca_explore.formats.source import Source, quoted
 from fca_explore.formats.tabular import lists, spelling_variants, vocabulary
+from fca_explore.formats.tabular.missing import masked, missing_codes
 from fca_explore.scaling import spellings
-from fca_explore.scaling.column import Coded, Column
+from fca_explore.scaling.column import Column, each
 from fca_explore.scaling.column_scale import ColumnScale
 from fca_explore.scaling.kinds import scale_name
 from fca_explore.scaling.profile import FEW, MANY
-from fca_explore.scaling.scales import each
 
 SAMPLE = 256
 TEXT = pd.StringDtype("pyarrow")
 _COMPARED = 1_000
 _STAND_INS = 3  # different words, such as ? and unknown, that may stand for any share of numbers
 _KEEPING_WORDS = ("nominal", "contranominal", "context", "ignore")
-_DATE_HEADER = re.compile(
-    r"(?i)date|datum|birth|born|joined|created|since|start|(^|[ _])(day|end|at|on)$"
-)
-_BIRTH_HEADER = re.compile(r"(?i)birth|born|dob|geb")
-_FUTURE_HEADER = re.compile(r"(?i)expir|due|matur|until|end|valid|deadline")
-_COUNTRY_HEADER = re.compile(r"(?i)country|nation|iso|land|region|continent")
-_VERSION_HEADER = re.compile(r"(?i)version|release")
 _VERSION = re.compile(r"\d+(\.(0|[1-9]\d?))?")
 _CODE = r"[A-Za-z]+[-_/]?\d[\w-]*|\d{3,}[-_/]?[A-Za-z][\w-]*"
 _SERIALS = (10_000, 55_000)  # the years 1927 to 2050
-
-
-def missing_codes(options: ReadOptions, header: str) -> set[str]:
-    """The texts that ``missing=`` declares for a column."""
-    if options.missing is None:
-        return set()
-    codes = options.missing.get(header) if isinstance(options.missing, Mapping) else options.missing
-    if isinstance(codes, str) or not isinstance(codes, Iterable):
-        codes = [codes]
-    texts = {tidy(label(code)) for code in codes} - {""}
-    return texts | {f"{text}.0" for text in texts if re.fullmatch(r"-?\d+", text)}
-
-
-def spread(values: pd.Series, codes: ndarray, counts: ndarray) -> Column:
-    """The column whose cells are the ``values`` with these codes."""
-    cells = values.array.take(codes, allow_fill=bool(codes.min(initial=0) < 0))
-    series = pd.Series(cells, dtype=object if values.dtype == object else None, copy=False)
-    if values.hasnans or not values.is_unique or series.dtype != values.dtype:
-        return Column(series)
-    return Column(series, Coded(codes, pd.Index(values, tupleize_cols=False), counts))
-
-
-def masked(column: Column, codes: set[str]) -> tuple[pd.Series, list[str]] | None:
-    """The cells without these values, and those of them that the column has, if any."""
-    which, values, counts = column.coded
-    gone = np.array([*(text in codes for text in labels(values)), False])
-    is_categorical = isinstance(values.dtype, pd.CategoricalDtype)
-    if not (gone.any() if is_categorical else counts[gone[:-1]].any()):
-        return None
-    cells, found = column.cells, values[gone[:-1]]
-    left = (
-        cells.cat.remove_categories(found.tolist()) if is_categorical else cells.mask(gone[which])
-    )
-    return left, labels(found)
 
 
 class ColumnTypes:
@@ -110,6 +70,9 @@ class ColumnTypes:
     def keeps_words(self, header: str) -> bool:
         return self.scale_name(header) in _KEEPING_WORDS
 
+    def is_free_text(self, header: str) -> bool:
+        return vocabulary.asks_for_text(header) and self.scale_name(header) in ("auto", "ignore")
+
     def _is_verbatim(self, header: str) -> bool:
         """Whether the user asked for an attribute for each value as it stands."""
         return self.keeps_words(header) and getattr(self._choice(header), "is_set", True)
@@ -134,7 +97,7 @@ class ColumnTypes:
         if not self.gap_words or self._is_verbatim(header):
             return set()
         words = {text for text in texts if isinstance(text, str) and text}
-        are_countries = _COUNTRY_HEADER.search(header) and all(len(w) == 2 for w in words)
+        are_countries = vocabulary.names_countries(header) and all(len(w) == 2 for w in words)
         return set() if are_countries else words & self.gap_words
 
     def _without_gap_words(self, header: str, column: Column) -> Column:
@@ -150,7 +113,7 @@ class ColumnTypes:
         self, header: str, place: int, texts: list[str], counts: ndarray
     ) -> pd.Series | None:
         """The value of each of a column's distinct, tidy texts, or None if all stay the same."""
-        if vocabulary.asks_for_text(header) and self.scale_name(header) in ("auto", "ignore"):
+        if self.is_free_text(header):
             return None
         codes = missing_codes(self.options, header)
         kept = ["" if text in codes else text for text in texts] if codes else texts
@@ -218,16 +181,18 @@ class ColumnTypes:
             spelling_variants.note_lookalikes(self.source, pair, what, line)
         return texts
 
-    def _plain(self, header: str, texts: list[str]) -> pd.Series | None:
+    def plain(self, header: str, cells: pa.LargeStringArray) -> pd.Series | None:
         """The short way for numbers that are spelled as in Python, and leave no doubt."""
-        if self.scale_name(header) == "multi-valued" or not any(texts):
+        if self.scale_name(header) == "multi-valued":
             return None
-        numbers = spellings.plain_numbers(texts)
-        if numbers is None or (
-            any("." in text for text in texts)
-            and (self.options.decimal == "," or are_marks(texts) or _versions(header, texts))
-        ):
+        numbers = spellings.plain_numbers(cells, self.options.decimal, self.usual_sign)
+        if numbers is None:
             return None
+        head = filter(None, cells[:FEW].to_pylist())
+        if numbers.dtype.kind == "f" and all(map(_VERSION.fullmatch, head)):
+            texts = cells.unique()[: _COMPARED + 1].to_pylist()
+            if "." in "".join(texts) and (are_marks(texts) or _versions(header, texts)):
+                return None
         found = pd.Series(numbers, copy=False)
         self._note_serials(header, found)
         return found
@@ -235,8 +200,10 @@ class ColumnTypes:
     def _typed(
         self, header: str, place: int, texts: list[str], counts: ndarray
     ) -> pd.Series | None:
-        if (plain := self._plain(header, texts)) is not None:
-            return plain
+        if any(texts) and not texts[0][:1].isalpha():
+            plain = self.plain(header, pa.array(texts, pa.large_string()))
+            if plain is not None:
+                return plain
         sample = texts[:: len(texts) // SAMPLE + 1]
         shown = [text for text in sample if text and text.casefold() not in spellings.NOT_AVAILABLE]
         may_parse = 2 * sum(map(spellings.may_be_measured, shown)) >= len(shown)
@@ -289,7 +256,9 @@ class ColumnTypes:
 
         if fits(found := spellings.numbers(texts, self.options.decimal, self.usual_sign)):
             return found
-        if fits(found := spellings.dates(texts, self.options.dayfirst, _last_year(header))):
+        if fits(
+            found := spellings.dates(texts, self.options.dayfirst, vocabulary.last_year(header))
+        ):
             if texts[found.notna()].str.fullmatch(r"\d\d?\D\w+\D\d\d( .*)?").any():
                 years = f"{found.min().year} to {found.max().year}"
                 self.source.record(
@@ -334,7 +303,7 @@ class ColumnTypes:
         return bool(codes)
 
     def _note_serials(self, header: str, numbers: pd.Series) -> None:
-        if _DATE_HEADER.search(header) and numbers.dropna().between(*_SERIALS).all():
+        if vocabulary.names_dates(header) and numbers.dropna().between(*_SERIALS).all():
             self.source.note(
                 f"the column {header!r} is read as numbers, but they may be a spreadsheet's "
                 "serial numbers for dates. If so, format them as dates, and save again."
@@ -353,15 +322,8 @@ def _versions(header: str, texts: list[str]) -> list[str]:
     tens = [text for text in texts if text.endswith("0") and text[-3:-2] == "."]
     if not tens or not all(map(_VERSION.fullmatch, filter(None, texts))):
         return []
-    if _VERSION_HEADER.search(header):
+    if vocabulary.names_versions(header):
         return tens
     # Prices typed as 1.5 and 1.50 have other tens than the first.
     are_versions = all(ten[-2] in "12" for ten in tens) and any(ten[:-1] in texts for ten in tens)
     return tens if are_versions else []
-
-
-def _last_year(header: str) -> int:
-    """The latest year that two digits stand for."""
-    if _FUTURE_HEADER.search(header):
-        return spellings.LAST_YEAR
-    return pd.Timestamp.now().year + (0 if _BIRTH_HEADER.search(header) else 10)

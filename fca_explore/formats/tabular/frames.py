@@ -9,12 +9,12 @@ import pandas as pd
 from fca_explore.core.values import label
 from fca_explore.formats.source import PREVIEW_ROWS, Parts, Source
 from fca_explore.formats.tabular import order_lines, sheet, vocabulary
-from fca_explore.formats.tabular.column_types import ColumnTypes, spread
+from fca_explore.formats.tabular.column_types import ColumnTypes
 from fca_explore.formats.tabular.grid import Grid, Row
 from fca_explore.formats.tabular.header import is_export
 from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling import spellings, tables
-from fca_explore.scaling.column import Column
+from fca_explore.scaling.column import Column, spread
 from fca_explore.scaling.profile import FEW
 
 _WIDEST_SURVEY = 2_000

@@ -13,8 +13,8 @@ from fca_explore.core.values import COLLECTIONS, items, labels, tidy
 from fca_explore.core.wording import listed, plural
 from fca_explore.formats.source import Parts, Source
 from fca_explore.formats.tabular import lists, spelling_variants, vocabulary
-from fca_explore.formats.tabular.column_types import missing_codes
 from fca_explore.formats.tabular.grid import is_data
+from fca_explore.formats.tabular.missing import missing_codes
 from fca_explore.formats.tabular.table import Table
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.profile import is_naming

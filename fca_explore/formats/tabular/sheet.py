@@ -1,8 +1,8 @@
 """A grid as a cross table, a many-valued table, pairs or baskets."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -21,7 +21,7 @@ from fca_explore.formats.tabular.header import is_units_row
 from fca_explore.formats.tabular.kind import ends_with_names
 from fca_explore.formats.tabular.outline import Outline, locate
 from fca_explore.formats.tabular.table import Table
-from fca_explore.scaling.column import Column, encode_texts
+from fca_explore.scaling.column import Column, TextColumn, each, encode_texts
 from fca_explore.scaling.profile import Profile, is_naming
 from fca_explore.scaling.tables import naming_column
 
@@ -182,23 +182,6 @@ def _marks(grid: Grid, columns: list[pa.ChunkedArray]) -> ndarray | None:
     return np.array(said, np.bool_)[codes].reshape(len(columns), len(columns[0])).T
 
 
-class _Texts(Mapping[str, Column]):
-    """The columns as text, made on demand: a wide cross table needs few of them."""
-
-    def __init__(self, cells: list[pa.ChunkedArray], places: dict[str, int]) -> None:
-        self._column = cache(lambda header: Column(cells[places[header]].to_pandas()))
-        self._places = places
-
-    def __getitem__(self, header: str) -> Column:
-        return self._column(header)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._places)
-
-    def __len__(self) -> int:
-        return len(self._places)
-
-
 def _holds(column: Column, text: str) -> bool:
     return column.cells.dtype.kind == "O" and bool(text and (column.cells == text).any())
 
@@ -216,7 +199,8 @@ def _table(grid: Grid, outline: Outline) -> Parts | Table:
     ]
     place_of = named_places(headers, places)
     source.decide(columns=tuple(place_of))
-    typist, texts = Typist(grid, outline, place_of), _Texts(cells, place_of)
+    typist = Typist(grid, outline, place_of)
+    texts = {header: TextColumn(cells[place]) for header, place in place_of.items()}
     if (lines := order_lines.gathered(source, texts, outline.kind)) is not None:
         return lines.with_columns(typist.all(lines.columns))
     first, *rest = place_of
@@ -241,7 +225,8 @@ def _table(grid: Grid, outline: Outline) -> Parts | Table:
     if len(columns) > 1 and all(_holds(column, header) for header, column in columns.items()):
         line = typist.line(places[-1], rest[-1])
         source.note("the header seems to come again, and is read as data. Remove it.", line)
-    marks = {h for h, column in columns.items() if h and Profile(h, column.counts).is_yes_no}
+    are_yes_no = each(lambda column: column.holds_marks, columns.values(), n_rows)
+    marks = set(compress(columns, are_yes_no)) - {""}
     index: pd.Index = pd.RangeIndex(n_rows)
     naming = find_names(grid, outline.kind, columns, marks)
     if naming is not None:

@@ -5,15 +5,22 @@ from typing import NamedTuple
 
 import pandas as pd
 from numpy import ndarray
+from pandas.api.extensions import ExtensionArray
 
 from fca_explore.formats.source import Parts
 from fca_explore.scaling.column import Column
 
 
+def _unlabelled(cells: pd.Series) -> pd.Series | ExtensionArray:
+    """An array is quicker to take in, but pandas would look for a type among its objects."""
+    return cells.reset_index(drop=True) if cells.dtype == object else cells.array
+
+
 def _frame(columns: Mapping[str, Column], index: pd.Index) -> pd.DataFrame:
-    cells = {header: column.cells.reset_index(drop=True) for header, column in columns.items()}
-    frame = pd.DataFrame(cells, range(len(index)), copy=False).set_axis(index)
-    return frame.set_axis(pd.Index(list(columns), dtype=object), axis=1)
+    cells = {place: _unlabelled(column.cells) for place, column in enumerate(columns.values())}
+    frame = pd.DataFrame(cells, range(len(index)), copy=False)
+    frame.index, frame.columns = index, pd.Index(list(columns), dtype=object)
+    return frame
 
 
 class Table(NamedTuple):

@@ -1,5 +1,6 @@
 """What headers say of their columns."""
 
+import datetime
 import re
 from functools import lru_cache
 
@@ -26,6 +27,12 @@ _FREE_TEXT = re.compile(
     r"( \(\d+\)|\.\d+)?$"
 )
 _ALL_THAT_APPLY = re.compile(r"(?i)all that apply|(select|check|tick|choose) all|mehrfach")
+_DATE = re.compile(r"(?i)date|datum|birth|born|joined|created|since|start|(^|[ _])(day|end|at|on)$")
+_BIRTH = re.compile(r"(?i)birth|born|dob|geb")
+_FUTURE = re.compile(r"(?i)expir|due|matur|until|end|valid|deadline")
+_COUNTRY = re.compile(r"(?i)country|nation|iso|land|region|continent")
+_VERSION = re.compile(r"(?i)version|release")
+_LAST_YEAR = 2068  # as in POSIX: 68 is 2068, and 69 is 1969
 
 
 @lru_cache(1 << 16)
@@ -68,6 +75,25 @@ def names_weights(header: str) -> bool:
 
 def names_codes(header: str) -> bool:
     return bool(_CODE.fullmatch(_words(header)))
+
+
+def names_countries(header: str) -> bool:
+    return bool(_COUNTRY.search(header))
+
+
+def names_versions(header: str) -> bool:
+    return bool(_VERSION.search(header))
+
+
+def names_dates(header: str) -> bool:
+    return bool(_DATE.search(header))
+
+
+def last_year(header: str) -> int:
+    """The latest year that two digits stand for."""
+    if _FUTURE.search(header):
+        return _LAST_YEAR
+    return datetime.date.today().year + (0 if _BIRTH.search(header) else 10)
 
 
 def asks_for_text(header: str) -> bool:
