@@ -1,22 +1,26 @@
 """Tables and baskets to contexts, beside pandas. Both use all cores where they can.
 
-Each table has a million rows and 20 columns. "Words" are six short texts a column, held as
-pandas' strings, as categoricals, or as Python objects. "Mixed" has ten such columns, five of a few
-whole numbers and five of reals. ``get_dummies`` is given the whole numbers too, and the reals
-after ``qcut`` into quartiles, which is in its time. ``read_csv`` only parses; our time includes
-the scaling. The order lines are ten to an order, over 200 items.
-Times are the least of at least three runs. Growth compares a tenth of the rows with
-all of them; memory is the peak of Python's and numpy's allocations plus that of Arrow's.
+A tall table has a million rows and 20 columns, the wide one 1,000 rows and 1,500 columns, and the
+workbook 5,000 rows and 20 columns. "Words" are six short texts a column, held as pandas' strings,
+as categoricals, or as Python objects. "Mixed" has half such columns, a quarter of a few whole
+numbers and a quarter of reals. ``get_dummies`` is given the whole numbers too, and the reals after
+``qcut`` into quartiles, which is in its time. pandas' readers only parse; our time includes the
+scaling. The order lines are ten to an order, over 200 items. The survey has five questions of
+eight options, a column each, and five whose cells list options.
+Times are the least of a few runs. Growth compares a tenth of the rows with all of them; memory is
+the peak of Python's and numpy's allocations plus that of Arrow's.
 """
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+from pyarrow import csv
 
 import fca_explore as fca
 from benchmarks.harness import best_of, in_fresh_python, ms, print_table, ratio
@@ -25,19 +29,39 @@ _ROWS = 1_000_000
 _WORDS = pd.array(["red", "green", "blue", "yellow", "violet", "black"], "str")
 _PEAK = """
 import tracemalloc, pyarrow, fca_explore as fca
-fca.read_context({warm!r})
+from functools import partial
+read = partial(fca.{function}, **{options!r})
+read({small!r})
 tracemalloc.start()
-fca.read_context({path!r})
-print(tracemalloc.get_traced_memory()[1] + pyarrow.default_memory_pool().max_memory())
+for path in {small!r}, {large!r}:
+    read(path)
+    print(tracemalloc.get_traced_memory()[1] + pyarrow.default_memory_pool().max_memory())
 """
 
 
-def _table(n_words: int) -> pd.DataFrame:
-    rng, n_others = np.random.default_rng(0), (20 - n_words) // 2
-    columns = [_WORDS.take(rng.integers(0, 6, _ROWS)) for _ in range(n_words)]
-    columns += [rng.integers(0, 6, _ROWS) for _ in range(n_others)]
-    columns += [rng.normal(50, 10, _ROWS).round(4) for _ in range(n_others)]
+def _table(n_rows: int, n_columns: int, n_words: int) -> pd.DataFrame:
+    rng, n_others = np.random.default_rng(0), (n_columns - n_words) // 2
+    columns = [_WORDS.take(rng.integers(0, 6, n_rows)) for _ in range(n_words)]
+    columns += [rng.integers(0, 6, n_rows) for _ in range(n_others)]
+    columns += [rng.normal(50, 10, n_rows).round(4) for _ in range(n_others)]
     return pd.DataFrame({f"c{place}": cells for place, cells in enumerate(columns)})
+
+
+def _order_lines(n_rows: int) -> pd.DataFrame:
+    items = np.random.default_rng(0).integers(0, 200, n_rows)
+    return pd.DataFrame({"order": np.arange(n_rows) // 10, "item": items})
+
+
+def _survey(n_rows: int) -> pd.DataFrame:
+    rng, options = np.random.default_rng(0), [f"Option {letter}" for letter in "ABCDEFGH"]
+    lists = [", ".join(o for k, o in enumerate(options) if bits >> k & 1) for bits in range(256)]
+    columns = {}
+    for number in range(5):
+        for option in options:
+            ticks = pd.array(["", option], "str").take(rng.integers(0, 2, n_rows))
+            columns[f"Question {number}? - {option}"] = ticks
+        columns[f"List {number}"] = pd.array(lists, "str").take(rng.integers(0, 256, n_rows))
+    return pd.DataFrame(columns)
 
 
 def _dummies(table: pd.DataFrame) -> pd.DataFrame:
@@ -45,36 +69,40 @@ def _dummies(table: pd.DataFrame) -> pd.DataFrame:
     return pd.get_dummies(table.assign(**cut), columns=table.columns)
 
 
+def _beside(name: str, ours: Callable[[], Any], peer: Callable[[], Any], of: str) -> list[Any]:
+    (seconds, found), (its_seconds, table) = (best_of(job, 2, 0.5) for job in (ours, peer))
+    assert found.shape[0] == len(table)
+    ratios = ratio(seconds, its_seconds), ratio(its_seconds, seconds)
+    return [name, ms(seconds), f"{of} {ms(its_seconds)}", *ratios]
+
+
 def _from_memory(name: str, table: pd.DataFrame) -> list[Any]:
-    ours, context = best_of(partial(fca.Context.from_dataframe, table))
-    peer, dummies = best_of(partial(_dummies, table))
-    assert (context.shape, context.n_crosses) == (dummies.shape, dummies.to_numpy().sum())
-    return [f"DataFrame, {name}", ms(ours), f"get_dummies {ms(peer)}", ratio(peer, ours)]
+    ours = partial(fca.Context.from_dataframe, table)
+    return _beside(f"DataFrame, {name}", ours, partial(_dummies, table), "get_dummies")
 
 
-def _from_file(name: str, path: Path) -> list[Any]:
-    ours, context = best_of(partial(fca.read_context, path))
-    peer, table = best_of(partial(pd.read_csv, path))
-    assert context.shape[0] == len(table)
-    return [f"CSV, {name}", ms(ours), f"read_csv {ms(peer)}", ratio(peer, ours)]
+def _from_file(name: str, path: Path, read: Callable[[Path], Any] = fca.read_context) -> list[Any]:
+    return _beside(name, partial(read, path), partial(pd.read_csv, path), "read_csv")
 
 
-def _from_order_lines() -> list[Any]:
-    rng = np.random.default_rng(0)
-    lines = pd.DataFrame({"order": np.arange(_ROWS) // 10, "item": rng.integers(0, 200, _ROWS)})
-    ours, context = best_of(partial(fca.Context.from_dataframe, lines))
-    peer, counts = best_of(partial(pd.crosstab, lines["order"], lines["item"]))
-    assert context.n_crosses == np.count_nonzero(counts)
-    return ["DataFrame, order lines", ms(ours), f"crosstab {ms(peer)}", ratio(peer, ours)]
+def _from_workbook(table: pd.DataFrame, path: Path) -> list[Any]:
+    table.to_excel(path, index=False)
+    peer = partial(pd.read_excel, path, engine="openpyxl")
+    return _beside("workbook, mixed", partial(fca.read_context, path), peer, "read_excel")
 
 
-def _save(table: pd.DataFrame, path: Path) -> Path:
-    import pyarrow as pa
-    from pyarrow import csv
+def _from_order_lines(lines: pd.DataFrame) -> list[Any]:
+    ours, peer = (
+        partial(fca.Context.from_dataframe, lines),
+        partial(pd.crosstab, lines["order"], lines["item"]),
+    )
+    return _beside("DataFrame, order lines", ours, peer, "crosstab")
 
+
+def _save(table: pd.DataFrame, path: Path, quoting: str = "none") -> Path:
     with path.open("wb") as file:
         file.write(f"{','.join(table.columns)}\n".encode())
-        options = csv.WriteOptions(include_header=False, quoting_style="none")
+        options = csv.WriteOptions(include_header=False, quoting_style=quoting)
         csv.write_csv(pa.Table.from_pandas(table), file, options)
     return path
 
@@ -87,36 +115,53 @@ def _save_baskets(n_baskets: int, path: Path) -> Path:
     return path
 
 
-def _growth(name: str, small: Path, large: Path) -> list[Any]:
-    times = [best_of(partial(fca.read_context, path))[0] for path in (small, large)]
+def _growth(
+    name: str, small: Path, large: Path, function: str = "read_context", **options: str
+) -> list[Any]:
+    read = partial(getattr(fca, function), **options)
+    times = [best_of(partial(read, path), 2, 0.3)[0] for path in (small, large)]
     row = [name, *map(ms, times), ratio(times[1], times[0])]
-    jobs = (_PEAK.format(warm=str(small), path=str(path)) for path in (small, large))
-    peaks = [int(in_fresh_python(job)[1]) / 2**20 for job in jobs]
+    job = _PEAK.format(function=function, options=options, small=str(small), large=str(large))
+    peaks = [int(peak) / 2**20 for peak in in_fresh_python(job)[1].split()]
     return [*row, *(f"{peak:,.0f} MB" for peak in peaks), ratio(peaks[1], peaks[0])]
 
 
+def _speeds(folder: Path, files: list[Path]) -> Iterator[list[Any]]:
+    words, mixed = _table(_ROWS, 20, 20), _table(_ROWS, 20, 10)
+    yield _from_file("tall CSV, words", _save(words, folder / "words.csv"))
+    yield _from_file("tall CSV, mixed", _save(mixed, folder / "mixed.csv"))
+    wide = _save(_table(1000, 1500, 750), folder / "wide.csv")
+    yield _from_file("wide CSV, mixed", wide)
+    yield _from_file("wide CSV, mixed, scanned", wide, fca.scan)
+    yield _from_workbook(mixed[:5000], folder / "mixed.xlsx")
+    yield from (_from_file(file.name, file) for file in files if file.suffix == ".csv")
+    yield _from_memory("words", words)
+    yield _from_memory("categoricals", categoricals := words.astype("category"))
+    yield _from_memory("objects", categoricals.astype(object))
+    yield _from_memory("mixed", mixed)
+    yield _from_memory("mixed, 5,000 rows", mixed[:5000])
+    yield _from_order_lines(_order_lines(_ROWS))
+
+
+def _growths(folder: Path) -> Iterator[list[Any]]:
+    def saved(table: pd.DataFrame, quoting: str = "none") -> tuple[Path, Path]:
+        tenth = _save(table[: len(table) // 10], folder / "tenth.csv", quoting)
+        return tenth, _save(table, folder / "all.csv", quoting)
+
+    weighted = _table(_ROWS // 2, 20, 20)
+    weighted["w"] = np.random.default_rng(0).lognormal(size=len(weighted)).round(3) + 1
+    paths = saved(weighted)
+    yield _growth("500,000 weighted rows", *paths, weights="w")
+    yield _growth("the same, scanned", *paths, "scan", weights="w")
+    yield _growth("1,000,000 order lines", *saved(_order_lines(_ROWS)))
+    yield _growth("a survey of 100,000", *saved(_survey(100_000), "needed"))
+    baskets = (_save_baskets(n, folder / f"{n}.dat") for n in (10_000, 100_000))
+    yield _growth("100,000 baskets over 20,000 items", *baskets)
+
+
 def run(files: list[Path]) -> None:
-    words, mixed = _table(20), _table(10)
     with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        large = _save(words, folder / "words.csv")
-
-        def speeds() -> Iterator[list[Any]]:
-            yield _from_memory("words", words)
-            yield _from_memory("categoricals", words.astype("category"))
-            yield _from_memory("objects", words.astype("category").astype(object))
-            yield _from_memory("mixed", mixed)
-            yield _from_order_lines()
-            yield _from_file("words", large)
-            yield _from_file("mixed", _save(mixed, folder / "mixed.csv"))
-            yield from (_from_file(file.name, file) for file in files if file.suffix == ".csv")
-
-        print_table(["workload", "fca-explore", "pandas", "speed-up"], speeds())
-        baskets = [_save_baskets(n, folder / f"{n}.dat") for n in (10_000, 100_000)]
-        print_table(
-            ["growth", "a tenth", "all", "time", "a tenth", "all", "memory"],
-            [
-                _growth("CSV, words", _save(words[: _ROWS // 10], folder / "tenth.csv"), large),
-                _growth("100,000 baskets over 20,000 items", *baskets),
-            ],
-        )
+        header = ["workload", "fca-explore", "pandas", "ours / pandas", "speed-up"]
+        print_table(header, _speeds(Path(name), files))
+        header = ["growth", "a tenth", "all", "time", "a tenth", "all", "memory"]
+        print_table(header, _growths(Path(name)))

@@ -60,22 +60,21 @@ def read_context(
     >>> fca.read_context(io.BytesIO(b";bird;swims\\nduck;X;x\\nhen;X;\\n"))
     <Context: 2 objects, 2 attributes, 3 crosses>
     """
-    scales = checked_scales(scales)
     options = ReadOptions(
-        kind,
-        objects,
-        header,
-        skip,
-        separator,
-        decimal,
-        dayfirst,
-        sheet,
-        encoding,
-        scales,
-        items,
-        weights,
-        missing,
-        footer,
+        scales=checked_scales(scales),
+        kind=kind,
+        objects=objects,
+        items=items,
+        weights=weights,
+        missing=missing,
+        header=header,
+        skip=skip,
+        footer=footer,
+        separator=separator,
+        decimal=decimal,
+        dayfirst=dayfirst,
+        sheet=sheet,
+        encoding=encoding,
     )
     return Context._of(reading.read(source, format, options))
 

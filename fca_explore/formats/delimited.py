@@ -11,10 +11,11 @@ lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 lazy from pyarrow import csv as arrow
 
-from fca_explore.core.values import PADDING, tidy
+from fca_explore.core.values import tidy
 from fca_explore.formats.source import Parts, Source
-from fca_explore.formats.tabular.grid import Grid, Row
+from fca_explore.formats.tabular.grid import ASCII_PADDING, Grid, Row
 from fca_explore.formats.tabular.lists import are_lists
+from fca_explore.formats.text_cells import defused, restored
 
 _SEPARATORS = "\t;,|"
 _HEAD_BYTES = 1 << 16
@@ -22,8 +23,6 @@ _LARGE_BYTES = 1 << 17
 _BLOCK_BYTES = 1 << 20  # fits a cache
 _COLUMN_BYTES = 1 << 13  # of a block at least, since each piece of a column has a fixed cost
 _END = "\ue000"  # a private-use sign that goes after the last line, to show an unclosed quote
-# A spreadsheet would run these as formulas; an apostrophe before them keeps them text.
-_FORMULA = re.compile(r"'*[=+\-@]")
 _DECORATION = re.compile(r"```\w*|sep=.?|\|?( *:?-{3,}:? *\|)+ *(:?-{3,}:?)?")
 
 
@@ -99,8 +98,7 @@ class Delimited(Grid):
         return bool(_DECORATION.fullmatch(self.separator.join(cells).strip()))
 
     def name(self, cell: str) -> str:
-        cell = tidy(cell)
-        return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+        return restored(tidy(cell))
 
     def columns(self, line: int, width: int) -> list[pa.ChunkedArray]:
         large = len(self.source.utf8) >= _LARGE_BYTES
@@ -130,15 +128,17 @@ class Delimited(Grid):
             return None
         blank = None
         for column in table.columns:
-            empty = pc.equal(pc.ascii_ltrim(column, PADDING[:7]), "")
+            empty = pc.equal(pc.ascii_ltrim(column, ASCII_PADDING), "")
             blank = empty if blank is None else pc.and_(blank, empty)
             if not pc.any(blank).as_py():
                 return table.columns
+        if width > 1:
+            self.source.note_blanks(line, pc.sum(blank).as_py())
         return table.filter(pc.invert(blank)).columns
 
 
 def _cell(name: str) -> str:
-    text = f"'{name}" if _FORMULA.match(name) else name
+    text = defused(name)
     if not text or re.search(r'[\t;,|"\r\n]', text):
         return '"' + text.replace('"', '""') + '"'
     return text

@@ -4,11 +4,11 @@ import io
 import zipfile
 import zlib
 from collections.abc import Iterator
+from functools import partial
 from xml.etree.ElementTree import ParseError
 
 lazy import python_calamine as calamine
 lazy from openpyxl import Workbook
-lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
 
 from fca_explore.core.errors import LimitError
 from fca_explore.core.names import unknown
@@ -16,11 +16,11 @@ from fca_explore.core.progress import Progress
 from fca_explore.core.values import label
 from fca_explore.core.wording import listed, plural
 from fca_explore.formats import workbook_parts
-from fca_explore.formats.source import Parts, ReadingError, Source
+from fca_explore.formats.source import Parts, ReadingError, Source, quoted
 from fca_explore.formats.tabular.grid import Grid, Row, n_filled
+from fca_explore.formats.text_cells import MAX_COLUMNS, MAX_ROWS, fits_cell, text_cell
 
 MAX_CELLS = 50_000_000
-_MAX_ROWS, _MAX_COLUMNS = 1_048_576, 16_384
 _GLANCE_ROWS = 50
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -36,12 +36,14 @@ _DAMAGE = (
 
 
 def _text(cell: object) -> str:
+    if type(cell) is float and cell:  # most cells; spelled as by label, in a third of its time
+        return repr(cell).removesuffix(".0")
     return cell.value if isinstance(cell, calamine.CellError) else label(cell)
 
 
 def _check_extent(source: Source, n_rows: int, n_columns: int) -> None:
-    if n_rows * n_columns > MAX_CELLS or n_rows > _MAX_ROWS:
-        message = f"the limits for a sheet are {MAX_CELLS:,} cells and {_MAX_ROWS:,} rows."
+    if n_rows * n_columns > MAX_CELLS or n_rows > MAX_ROWS:
+        message = f"the limits for a sheet are {MAX_CELLS:,} cells and {MAX_ROWS:,} rows."
         raise source.beyond_limit(f"{message} Save it as CSV.")
 
 
@@ -157,20 +159,15 @@ class Worksheet(Grid):
 
 
 def write(parts: Parts) -> bytes:
-    if len(parts.objects) >= _MAX_ROWS or len(parts.attributes) >= _MAX_COLUMNS:
-        raise ValueError(f"a sheet has only {_MAX_ROWS:,} rows and {_MAX_COLUMNS:,} columns")
+    if len(parts.objects) >= MAX_ROWS or len(parts.attributes) >= MAX_COLUMNS:
+        raise ValueError(f"a sheet has only {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns")
     for name in map(str, (*parts.objects, *parts.attributes)):
-        if ILLEGAL_CHARACTERS_RE.search(name):
-            raise ValueError(f"the name {name!r} holds a control character")
+        if not fits_cell(name):
+            raise ValueError(f"the name {quoted(name)} holds a control character, or is too long")
     book = Workbook(write_only=True)
     sheet = book.create_sheet("context")
     sheet.freeze_panes = "B2"
-
-    def text(name: str) -> Cell:
-        cell = WriteOnlyCell(sheet, name)
-        cell.data_type, cell.number_format = "s", "@"  # never a formula, even when edited
-        return cell
-
+    text = partial(text_cell, sheet)
     sheet.append([None if parts.attributes else "name", *map(text, parts.attributes)])
     with Progress("Writing", "rows", len(parts.objects)) as progress:
         for done, (owner, marks) in enumerate(parts.marks("X", None)):

@@ -35,7 +35,16 @@ _HEADER = "lattice.json"
 _NAME_OFFSET = 30
 # A damaged byte can name any of the methods that zipfile knows; bz2's error is an OSError.
 _UNZIPPING = (zipfile.BadZipFile, zlib.error, LZMAError, ZstdError)
-_MALFORMED = (ValueError, LookupError, TypeError, AttributeError, RuntimeError, EOFError, OSError)
+_MALFORMED = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    ArithmeticError,
+    RuntimeError,
+    EOFError,
+    OSError,
+)
 
 
 def _planes(array: ndarray) -> bytes:

@@ -17,19 +17,18 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import unknown
 from fca_explore.core.values import tidy
-from fca_explore.core.wording import listed
+from fca_explore.core.wording import listed, plural
 from fca_explore.scaling.contexts import Choices
 from fca_explore.scaling.kinds import MAX_ATTRIBUTES
 
 MAX_OBJECTS = 100_000_000
 MAX_NESTING = 100
 PREVIEW_ROWS = 20
-# What spreadsheets save. Rarer code pages would only win short files by chance.
+# What spreadsheets save. Rarer code pages would only win short files by chance, and
+# Windows-1250 would win many long lists of Spanish, French or Swedish names too.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"]
+_ENCODINGS += ["cp1251", "cp1252", "cp1254", "cp1255", "cp1256"]
 _ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949"]
-_LOOK_WESTERN = ("Windows-1250", "Windows-1254", "MacRoman")
-_ENOUGH_LETTERS = 5
 _ASCII_BYTES = 4096
 _KINDS = {"cross": "a cross table", "table": "a table", "pairs": "pairs", "baskets": "baskets"}
 _DECISIONS = {"sheet": "sheet {!r}", "separator": "separator {!r}", "encoding": "code page {}"}
@@ -78,6 +77,8 @@ def detected(data: bytes) -> chardet.DetectionDict:
     """The ``encoding`` of text, or else the ``mime_type``."""
     # Any byte may tell, but in ASCII throughout the first ones tell as much as all.
     size = _ASCII_BYTES if data.isascii() else len(data)
+    # chardet would take bare CRs for a Mac's code page, even against the letters.
+    data = data if b"\n" in data else data.replace(b"\r", b"\n")
     return chardet.detect(data, max_bytes=size, include_encodings=_ENCODINGS)
 
 
@@ -121,6 +122,7 @@ class Source:
     records: list[str] = field(default_factory=list, kw_only=True)
     decided: dict[str, Any] = field(default_factory=dict, kw_only=True)
     gaps: dict[str, set[str]] = field(default_factory=dict, kw_only=True)
+    blanks: dict[str, int] = field(default_factory=dict, kw_only=True)
     is_previewed: bool = field(default=False, kw_only=True)
 
     @classmethod
@@ -150,13 +152,9 @@ class Source:
         if encoding == "ascii" and not self.options.encoding:
             return self.data
         try:
-            text = self.data.decode(encoding).removeprefix("\ufeff")
-            converted = text.encode()
+            return self.data.decode(encoding).removeprefix("\ufeff").encode()
         except (UnicodeError, LookupError) as error:
             raise self.error(f"{error}. Pass another encoding=.", option="encoding") from None
-        if not self.options.encoding:
-            self._note_guess(text, encoding)
-        return converted
 
     def _detected(self) -> str:
         found = detected(self.data)
@@ -167,17 +165,6 @@ class Source:
             what = "a picture" if kind.startswith("image/") else "no table"
             raise self.error(f"this is {what} ({kind}). Export the table as CSV or .xlsx.")
         return encoding
-
-    def _note_guess(self, text: str, encoding: str) -> None:
-        """Western text can pass for another code page, the more so if it is short."""
-        if encoding.lower().startswith("utf") or text == self.data.decode("cp1252", "replace"):
-            return
-        letters = sorted(sign for sign in set(text) if not sign.isascii())
-        if encoding in _LOOK_WESTERN or len(letters) < _ENOUGH_LETTERS:
-            self.note(
-                f"the code page {encoding} is a guess, which gives {listed(letters, 8)}. "
-                "If that is garbled, pass encoding=, such as 'cp1252'."
-            )
 
     @cached_property
     def text(self) -> str:
@@ -232,6 +219,10 @@ class Source:
     def note_missing(self, header: str, texts: Iterable[str]) -> None:
         self.gaps.setdefault(header, set()).update(texts)
 
+    def note_blanks(self, line: int, n_rows: int) -> None:
+        """Rows of empty cells from ``line`` on. A scan tells of each block in every pass."""
+        self.blanks[self._at("", line)] = n_rows
+
     def told(self) -> tuple[str, ...]:
         """All that was decided, as sentences without the file's path; possible losses first."""
         ways = [
@@ -243,6 +234,8 @@ class Source:
         notes = [f"Read as {', '.join([kind, *ways])}."]
         for note in dict.fromkeys([*sorted(self.notes), *self.records]):
             notes.append(_sentence(note.removeprefix(self.name).lstrip(",: ")))
+        if n_blank := sum(self.blanks.values()):
+            notes.append(f"Left out: {plural(n_blank, 'row')} without any value.")
         if self.gaps:
             texts = listed(map(repr, sorted(set().union(*self.gaps.values()))))
             notes.append(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 lazy from openpyxl import Workbook
-lazy from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, Cell, WriteOnlyCell
+lazy from openpyxl.cell.cell import Cell, WriteOnlyCell
 lazy from openpyxl.styles import Font
 lazy from openpyxl.utils import get_column_letter
 
@@ -16,9 +16,15 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.files import atomic_path
 from fca_explore.core.progress import Progress
 from fca_explore.core.wording import figure
+from fca_explore.formats.text_cells import (
+    MAX_CHARACTERS,
+    MAX_COLUMNS,
+    MAX_ROWS,
+    defused,
+    fits_cell,
+    text_cell,
+)
 
-MAX_ROWS, MAX_COLUMNS, MAX_CHARACTERS = 1_048_575, 16_384, 32_767
-_FORMULA_STARTS = ("=", "+", "-", "@")
 _MEASURED_ROWS, _WIDEST = 200, 90
 
 type Value = str | float | None
@@ -41,28 +47,23 @@ def _rows(table: pd.DataFrame) -> Iterator[list[Value]]:
             progress.update(done)
 
 
-def _defused(value: Value) -> Value:
-    """A CSV file has no types, so only an apostrophe keeps a spreadsheet from running a name."""
-    runs = isinstance(value, str) and value.lstrip().startswith(_FORMULA_STARTS)
-    return f"'{value}" if runs else value
-
-
 def _write_csv(table: pd.DataFrame, path: Path) -> None:
     # Without a byte-order mark Excel takes UTF-8 for the system's code page.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_STRINGS)
-        writer.writerows(map(_defused, row) for row in _rows(table))
+        for row in _rows(table):
+            writer.writerow(defused(value) if isinstance(value, str) else value for value in row)
 
 
 def _check_fits(table: pd.DataFrame) -> list[list[Value]]:
-    if len(table) > MAX_ROWS or table.shape[1] > MAX_COLUMNS:
+    if len(table) >= MAX_ROWS or table.shape[1] > MAX_COLUMNS:
         raise LimitError(
-            f"A sheet holds {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns, and this table has "
+            f"A sheet holds {MAX_ROWS - 1:,} rows and {MAX_COLUMNS:,} columns, and this table has "
             f"{len(table):,} and {table.shape[1]:,}. Save a part of it, or save it as .csv."
         )
     rows = list(_rows(table))
     for text in (value for row in rows for value in row if isinstance(value, str)):
-        if len(text) > MAX_CHARACTERS or ILLEGAL_CHARACTERS_RE.search(text):
+        if not fits_cell(text):
             raise ValueError(
                 f"A sheet cannot hold {text[:60]!r}: a cell takes up to {MAX_CHARACTERS:,} "
                 "characters, and no control character. Save the table as .csv."
@@ -81,10 +82,10 @@ def _write_xlsx(table: pd.DataFrame, path: Path, title: str, shares: Collection[
         sheet.column_dimensions[get_column_letter(number)].width = min(max(longest, 8) + 4, _WIDEST)
 
     def cell(value: Value, name: Value) -> Cell:
-        made = WriteOnlyCell(sheet, value)
         if isinstance(value, str):
-            made.data_type, made.number_format = "s", "@"  # never a formula, even when edited
-        elif name in shares:
+            return text_cell(sheet, value)
+        made = WriteOnlyCell(sheet, value)
+        if name in shares:
             made.number_format = "0.00%"
         elif isinstance(value, float):
             made.number_format = "0.0E+00" if 0 < abs(value) < 0.001 else "0.000"

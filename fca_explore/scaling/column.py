@@ -48,7 +48,7 @@ def _counted(codes: ndarray, values: pd.Index) -> Coded:
 
 def _few(sample: ndarray) -> bool:
     ordered = np.sort(sample)
-    return 2 * np.count_nonzero(ordered[1:] > ordered[:-1]) < len(sample)
+    return 2 * int(np.count_nonzero(ordered[1:] > ordered[:-1])) < len(sample)
 
 
 def is_text(kind: pa.DataType) -> bool:
@@ -175,6 +175,15 @@ class Column:
         return pd.Series(self.coded.counts, self.coded.values, copy=False)
 
     @property
+    def n_rows(self) -> int:
+        return len(self.cells if self._coded is None else self._coded.codes)
+
+    @property
+    def holds_objects(self) -> bool:
+        """Whether its cells are texts, categories or the like, and not numbers, marks or times."""
+        return self.cells.dtype.kind == "O"
+
+    @property
     def holds_marks(self) -> bool:
         """Whether every cell says yes or no, or nothing."""
         values, counts = self.counts.index, self.counts.to_numpy()
@@ -217,6 +226,14 @@ class TextColumn(Column):
     @cached_property
     def coded(self) -> Coded:
         return encode_texts(self.texts)
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.texts)
+
+    @property
+    def holds_objects(self) -> bool:
+        return True
 
     @property
     def is_encoded(self) -> bool:

@@ -118,19 +118,6 @@ def _fitted(
     return each(lambda c: fit(c, columns[c].counts, chosen.get(c, "auto")), columns, n_rows)
 
 
-def from_frame(frame: Any, scales: Choices = None, objects: Any = None) -> ContextData:
-    table = tables.as_frame(frame)
-    columns = {str(header): Column(cells) for header, cells in table.items()}
-    if objects is None and not tables.has_names(table.index):
-        objects = tables.naming_column(columns, scales)
-    if objects is True:
-        objects = next(iter(columns), None)
-    if objects is not None and objects is not False:
-        table = tables.with_names(table, str(objects))
-        del columns[str(objects)]
-    return scaled(table, columns, scales)
-
-
 def object_names(table: pd.DataFrame) -> Names:
     index = table.index
     if isinstance(index, pd.RangeIndex):

@@ -11,11 +11,11 @@ from fca_explore.core import markup
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, distinct, unknown
-from fca_explore.scaling.apposition import side_by_side
 from fca_explore.scaling.column import Column, each
 from fca_explore.scaling.column_scale import ColumnScale, misfit
 from fca_explore.scaling.kinds import BUILDERS, MAX_ATTRIBUTES, Scale, scale_name
 from fca_explore.scaling.profile import Profile
+from fca_explore.scaling.side_by_side import side_by_side
 
 _NAMES = ["auto", *(name for name in BUILDERS if name != "context")]
 

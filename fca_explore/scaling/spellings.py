@@ -34,8 +34,9 @@ _CLOCK = r"(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?(?: ?(?P<h
 _UNIT = r"(?: [^\W\d_][^\s\d]{0,9}[23]?| ?(?:[kmcµ]?[gml]|[kMGT]B|lbs?|oz|min|m?s|h|°[CF]?|m²))"
 _LOOSELY = re.compile(rf"[\W_]*\d[\W\deE]*{_UNIT}?")
 _MEASURED_START = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", p) for p in [*_DATES, _CLOCK]))
-_GROUPED = r"-?([1-9]\d{0,2}\.\d{3}|\d*)"
+_GROUPED = r"[-+]?([1-9]\d{0,2}\.\d{3}|\d*)"
 _GLANCE = 16
+LAST_YEAR = 2068  # as in POSIX: 68 is 2068, and 69 is 1969
 _MOST_EXACT = 1e15  # longer whole numbers are identifiers, whose last digits a float would lose
 
 
@@ -184,7 +185,7 @@ def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | Non
     return bool(day_first.any())
 
 
-def dates(texts: pd.Series, dayfirst: bool | None, last_year: int) -> pd.Series:
+def dates(texts: pd.Series, dayfirst: bool | None, last_year: int = LAST_YEAR) -> pd.Series:
     """Each text's date and time on the local clock, or NaT."""
     found = pd.Series(pd.NaT, texts.index, "datetime64[us]")
     if not texts.str.contains(r"\d[-/. ]+\w+[-/., ]+\d|\d,? \d{4}").any():

@@ -101,18 +101,18 @@ def naming_column(columns: Mapping[str, Column], scales: object = None) -> str |
     """The column that names the objects, if any. One that ``scales`` lists never does."""
     scaled = set(map(str, scales)) if isinstance(scales, Mapping) else set()
     for place, (header, column) in enumerate(columns.items()):
-        n_rows = len(column.cells)
+        n_rows = column.n_rows
         if header in scaled:
             continue
         if place == 0 and header.strip() in ("", "Unnamed: 0"):
             return header
         if is_naming(header):
-            n_values = int((column.counts > 0).sum())
+            n_values = np.count_nonzero(column.counts.to_numpy())
             if place == 0 and 3 * n_values >= 2 * n_rows:
                 return header
             if n_values == n_rows > 2 and header.strip().casefold() in _NAMES_ANYWHERE:
                 return header
-        elif place == 0 and n_rows > MANY and column.cells.dtype.kind == "O":
+        elif place == 0 and n_rows > MANY and column.holds_objects:
             values = column.counts.index
             texts = pd.api.types.infer_dtype(values) == "string"
             if texts and len(values) == n_rows and not any(";" in text for text in values):
@@ -128,4 +128,6 @@ def with_names(table: pd.DataFrame, header: str) -> pd.DataFrame:
     if names.hasnans or names.dtype.kind not in "iuO":
         texts = [text or str(row) for row, text in enumerate(labels(names))]
         names = pd.Index(texts, name=names.name)
-    return table.drop(columns=header).set_axis(names)
+    table = table.set_axis(names)
+    del table[header]
+    return table

@@ -19,7 +19,6 @@ from fca_explore.formats.tabular.missing import masked, missing_codes
 from fca_explore.scaling.column import Coded, CodedColumn, Column, spread
 from fca_explore.scaling.scales import Scales
 from fca_explore.streaming import witnesses
-from fca_explore.streaming.settled import by_witnesses
 from fca_explore.streaming.stream import (
     Absorb,
     Batch,
@@ -66,7 +65,7 @@ def _converted(
     source: Source, header: str, seen: pd.Series, are_dates: bool, column: Column
 ) -> Column:
     measure = partial(_measured, FrameTypes(Source("", b"", source.options)), header)
-    return by_witnesses(source, header, column.coded, seen, measure, are_dates)
+    return witnesses.converted(source, header, column.coded, seen, measure, are_dates)
 
 
 def _witnesses(header: str, batch: Batch) -> pd.Series:

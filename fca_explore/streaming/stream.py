@@ -76,8 +76,6 @@ class Stream:
     named_by_index = False
     typed = True
     """Whether batches have their final values before ``settle_types`` is called."""
-    numeric: Collection[str] = ()
-    """Until then, the columns of text that are expected to become numbers or dates."""
     passes = 0
 
     @property
@@ -116,6 +114,10 @@ class Stream:
             if self.n_rows not in (None, done):
                 raise self.changed()
             self.n_rows, self.passes = done, self.passes + 1
+
+    def expects_numbers(self, header: str) -> bool:
+        """Whether a column of text is likely to become numbers or dates, once types are settled."""
+        return False
 
     def changed(self) -> ValueError:
         return ValueError(f"{self.name} has changed since it was first read. Call fca.scan again.")

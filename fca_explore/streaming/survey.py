@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -56,8 +57,8 @@ class _Crowded(Exception):
 
 def _stand_in(tally: ValueCounts, counts: pd.Series) -> Column:
     """A short column that is fit to name the objects just when the real one is."""
-    counts = counts[counts.to_numpy() > 0]
-    times, missing = counts.to_numpy(), tally.n_rows - int(counts.sum())
+    counts = counts if counts.to_numpy().all() else counts[counts.to_numpy() > 0]
+    times, missing = counts.to_numpy(), tally.n_rows - int(counts.to_numpy().sum())
     if tally.n_rows > 2 * len(counts):
         times, missing = np.full(len(counts), 2), 1
     codes = np.append(np.arange(len(counts)).repeat(times), np.full(missing, -1))
@@ -156,7 +157,10 @@ def survey(stream: Stream, choices: Choices, memory: int | None) -> Survey:
 
     def fresh() -> dict[str, ValueCounts]:
         open_ = (header for header in stream.columns if header not in crowded)
-        return {c: ValueCounts(c, choices.scales.get(c), c in stream.numeric) for c in open_}
+        return {
+            c: ValueCounts(c, choices.scales.get(c), partial(stream.expects_numbers, c))
+            for c in open_
+        }
 
     while True:
         guess = packer = None
@@ -165,7 +169,7 @@ def survey(stream: Stream, choices: Choices, memory: int | None) -> Survey:
                 packer = Packer.of(guess, np.arange(len(guess.attributes())))
             shown: Shown = dict.fromkeys(crowded)
             patterns = _count_values(stream, tallies := fresh(), shown, packer, memory or 0)
-            tallies = {header: (tallies | crowded)[header] for header in stream.columns}
+            tallies = {header: crowded.get(header) or tallies[header] for header in stream.columns}
             counts, fitted = _fitted(stream, tallies, choices, shown)
             break
         except Miscounted as words:
@@ -184,6 +188,6 @@ def survey(stream: Stream, choices: Choices, memory: int | None) -> Survey:
     totals = [np.empty(0, np.int64)]
     for header, scale in scales.items():
         totals.append(_attribute_counts(scale, counts[header]))
-        missing = tallies[header].n_rows - int(counts[header].sum())
+        missing = tallies[header].n_rows - int(counts[header].to_numpy().sum())
         totals[-1][scale.crosses.row(scale.crosses.n_objects - 1)] += missing
     return Survey(scales, np.concatenate(totals), patterns, overflowed)

@@ -1,5 +1,6 @@
 """What passes keep of a long column: its value counts or, if too many, its values at some ranks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 from itertools import pairwise
@@ -17,14 +18,17 @@ BUCKETS = 1 << 16
 _SIGN = np.uint64(1 << 63)
 MANY_VALUES = MAX_ATTRIBUTES
 MANY_NUMBERS = 1 << 16
+_NO_VALUES = pd.Index([], dtype=object)
 
 
 class ValueCounts:
     """The values in order of appearance. A categorical keeps its categories and their order."""
 
-    def __init__(self, header: str, choice: object = None, numeric: bool = False) -> None:
-        self.n_rows, self._numeric = 0, numeric
-        self._values: Any = pd.Index([], dtype=object)
+    def __init__(
+        self, header: str, choice: object = None, expects_numbers: Callable[[], bool] = bool
+    ) -> None:
+        self.n_rows, self._expects_numbers = 0, expects_numbers
+        self._values: Any = _NO_VALUES
         self._counts = np.empty(0, np.int64)
         self._ordered: bool | None = None
         self._header, self._orders = header, list[pd.Index]()
@@ -56,9 +60,10 @@ class ValueCounts:
     @property
     def is_crowded(self) -> bool:
         """Whether more values would not change the kind of scale, or would exceed its limit."""
-        numbers = self._numeric or (self._values.dtype.kind in "iufMm" and self._ordered is None)
-        most = MANY_NUMBERS if numbers and not self._needs_each else MANY_VALUES
-        return len(self._values) > most
+        if len(self._values) <= MANY_NUMBERS or self._needs_each:
+            return len(self._values) > MANY_VALUES
+        are_numbers = self._values.dtype.kind in "iufMm" and self._ordered is None
+        return are_numbers or self._expects_numbers() or len(self._values) > MANY_VALUES
 
     def _order(self) -> pd.Index | None:
         """The one order that agrees with that of every batch."""
@@ -93,7 +98,7 @@ class ValueCounts:
             values = pd.CategoricalIndex(
                 values, categories=values if order is None else order, ordered=order is not None
             )
-        return pd.Series(self._counts, values)
+        return pd.Series(self._counts, values, copy=False)
 
 
 def _keys(numbers: ndarray) -> ndarray:

@@ -5,12 +5,12 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
 
-from fca_explore.core.values import label
 from fca_explore.core.weights import common_unit, in_units, unit_of
 from fca_explore.core.wording import plural
+from fca_explore.formats.source import Source
+from fca_explore.formats.tabular.weights import all_zero, checked
 from fca_explore.scaling.column import Column
 from fca_explore.streaming.stream import Absorb, Batch, Job, Stream
 
@@ -24,21 +24,8 @@ class _Seen(NamedTuple):
     total: float
 
 
-def _weights(header: str, batch: Batch) -> ndarray:
-    cells = batch[header].cells
-    numbers = pd.to_numeric(cells.astype(object) if cells.dtype.kind in "OMm" else cells, "coerce")
-    weights = numbers.to_numpy(np.float64, na_value=np.nan)
-    if (wrong := np.flatnonzero(~np.isfinite(weights) | (weights < 0))).size:
-        found = repr(text) if (text := label(cells.iloc[wrong[0]])) else "none"
-        raise ValueError(
-            f"weights= needs a number from 0 up in each row of {header!r}, but one has {found}. "
-            "Correct it; a weight of 0 leaves a row out."
-        )
-    return weights
-
-
-def _look(header: str, batch: Batch) -> _Seen | None:
-    weights = _weights(header, batch)
+def _look(source: Source, header: str, batch: Batch) -> _Seen | None:
+    weights = checked(source, header, batch[header].cells)
     if not len(weights := weights[weights > 0]):
         return None
     return _Seen(len(weights), common_unit(weights), weights.min(), weights.sum())
@@ -48,8 +35,8 @@ def _rows_of(batch: Batch, kept: ndarray, header: str) -> Column:
     return Column(batch[header].cells.iloc[kept].reset_index(drop=True))
 
 
-def _with_weights[T](job: Job[T], header: str, unit: float, batch: Batch) -> T:
-    weights = _weights(header, batch)
+def _with_weights[T](job: Job[T], source: Source, header: str, unit: float, batch: Batch) -> T:
+    weights = checked(source, header, batch[header].cells)
     kept = np.flatnonzero(weights)
     column = batch.__getitem__ if weights.all() else partial(_rows_of, batch, kept)
     return job(Batch(len(kept), column, batch.is_remote, in_units(weights[kept], unit)))
@@ -61,18 +48,19 @@ class WeightedStream(Stream):
     def __init__(self, whole: Stream, header: str, columns: Collection[str]) -> None:
         """The ``whole`` stream's types are settled."""
         self.whole, self.name, self.columns, self._header = whole, whole.name, (*columns,), header
+        source = Source(whole.name, b"")
         found: list[_Seen | None] = []
-        whole.run("Reading weights", [header], partial(_look, header), found.append)
+        whole.run("Reading weights", [header], partial(_look, source, header), found.append)
         seen = [*filter(None, found)]
         if whole.n_rows and not seen:
-            raise ValueError(f"{whole.name}: all of {header!r} is 0. Pass other weights=.")
+            raise all_zero(source, header)
         self.n_rows, unit = sum(part.n_rows for part in seen), 1.0
         self.n_left_out = (whole.n_rows or 0) - self.n_rows
         if seen:
             _, commons, lightest, totals = zip(*seen, strict=True)
             common = None if None in commons else common_unit(np.array(commons))
             unit = unit_of(common, min(lightest), sum(totals))
-        self._weighing = header, unit
+        self._weighing = source, header, unit
 
     @property
     def passes(self) -> int:  # type: ignore[override]

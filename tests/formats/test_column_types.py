@@ -5,6 +5,7 @@ import polars as pl
 import pytest
 
 import fca_explore as fca
+from fca_explore.scaling.column import LONG
 
 from files import read, told
 
@@ -52,6 +53,12 @@ def test_texts_that_stay(cells):
 
 def test_a_few_ages_and_question_marks():
     assert both(["21", "?", "64"])[0].select("c > 30").objects == ("2",)
+
+
+@pytest.mark.parametrize("late", ["007", "12345678901234567"])
+def test_a_late_code_keeps_a_long_column_as_text(late):
+    ctx = read("k,c\n" + "".join(f"a,{k % 500}.25\n" for k in range(LONG)) + f"b,{late}\n")
+    assert ctx.table["c"].iloc[-1] == late
 
 
 def test_prices_are_no_versions():

@@ -74,15 +74,8 @@ def test_reading(name, text, encoding):
 
 @pytest.mark.parametrize(("name", "text"), SAMPLES)
 def test_windows_1252(name, text):
-    for line_end in "\n", "\r\n":
+    for line_end in "\n", "\r\n", "\r":
         assert read(name, text.replace("\n", line_end).encode("cp1252")) == ANIMALS
-
-
-@pytest.mark.parametrize(("name", "text"), SAMPLES)
-def test_windows_1252_with_a_macs_line_ends_is_right_or_a_warning(name, text, recwarn):
-    content = text.replace("\n", "\r").encode("cp1252")
-    assert read(name, content) == ANIMALS or "encoding=" in str(recwarn.pop().message)
-    assert read(name, content, encoding="cp1252") == ANIMALS
 
 
 @pytest.mark.parametrize(

@@ -68,11 +68,11 @@ def test_notes_name_the_reading_and_no_path():
     assert "<b>" not in read("id,<b>\nu,Ulm\nv,ulm\n")._repr_html_()
 
 
-@pytest.mark.filterwarnings("ignore:.*is a guess")
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1250", ("Dvořák", "Šťastný", "Černý", "Růžička")),
+        ("cp1252", ("José Muñoz", "Inés Núñez", "Andrés Peña", "Ramón Ibáñez", "María Gómez")),
+        ("cp1252", ("Björn Åberg", "Hélène Lefèvre", "João Araújo", "Søren Kjær", "Jörg Groß")),
         ("cp1251", ("Иван", "Ольга", "Николай", "Татьяна")),
         ("gbk", ("张伟", "王芳", "李娜", "刘洋")),
         ("mac_roman", ("Jürgen", "Renée", "Günther", "André")),
@@ -80,12 +80,16 @@ def test_notes_name_the_reading_and_no_path():
 )
 def test_code_pages(encoding, names):
     text = ",adult\n" + "".join(f"{name},X\n" for name in names)
-    assert read(text.encode(encoding)).objects == names
+    for line_end in "\r\n", "\r":
+        assert read(text.replace("\n", line_end).encode(encoding)).objects == names
 
 
-def test_a_doubtful_code_page_is_a_warning():
-    with pytest.warns(fca.ReadingWarning, match="Windows-1250 is a guess.*encoding="):
-        read(",a\nDvořák,X\nŠťastný,\nČerný,X\n".encode("cp1250"))
+@pytest.mark.parametrize("n_times", [1, 9000])
+def test_rows_without_any_value_are_counted(n_times, tmp_path):
+    (path := tmp_path / "a.csv").write_text("hue,size\n" + "red,big\n,\n\ntan,small\n,\n" * n_times)
+    for found in fca.read_context(path), fca.scan(path):
+        assert found.shape[0] == 2 * n_times
+        assert f"Left out: {2 * n_times:,} rows without any value." in found.notes
 
 
 def test_a_preview_goes_as_far_as_the_reading():

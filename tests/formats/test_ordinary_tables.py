@@ -2,7 +2,6 @@
 
 import io
 
-import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
@@ -19,13 +18,23 @@ def read(text):
     return fca.read_context(io.BytesIO(text.encode()))
 
 
-@settings(max_examples=60, deadline=None, derandomize=True)
-@given(st.lists(st.from_regex(r"(-?[0-9]{1,4}(\.[0-9]{1,4})?)?", fullmatch=True), min_size=1))
-def test_the_short_way_gives_the_same_numbers(texts):
-    if (plain := spellings.plain_numbers(texts)) is not None:
-        expected = spellings.numbers(pd.Series(texts, dtype="string[pyarrow]"), None, lambda: None)
-        np.testing.assert_array_equal(plain, expected)
-        assert plain.dtype == expected.dtype
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.from_regex(r"-?[019]{0,3}(\.[05]{0,3})?(e-?1)?|1{15,17}|inf|0x1|\+1", fullmatch=True),
+        min_size=1,
+        max_size=3,
+    ),
+    st.sampled_from([None, ".", ","]),
+    st.sampled_from(".,"),
+)
+def test_the_short_way_to_numbers_equals_the_long_one(texts, decimal, usual):
+    cells = pa.array(["x", *texts], pa.large_string())[1:]
+    found = spellings.plain_numbers(cells, decimal, lambda: usual)
+    if found is not None:
+        expected = spellings.numbers(pd.Series(texts, dtype="str"), decimal, lambda: usual)
+        pd.testing.assert_series_equal(pd.Series(found), expected)
+        assert expected.notna().tolist() == [*map(bool, texts)]
 
 
 @pytest.mark.parametrize("library", ["arrow", "polars", "parquet"])

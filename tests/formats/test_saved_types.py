@@ -117,6 +117,13 @@ def test_any_rows_of_any_types(tmp_path_factory, names, rows, index):
     assert_round_trip(table.iloc[rows], tmp_path_factory.getbasetemp())
 
 
+def test_the_types_of_version_2_open():
+    names = [name for name in COLUMNS if name != "longdouble"]  # which differs between machines
+    found = fca.load_lattice(SAVED / "version-2-types.fca").context.table
+    expected = pd.DataFrame({name: COLUMNS[name] for name in names})
+    pd.testing.assert_frame_equal(found, expected, check_column_type=False, check_exact=True)
+
+
 def test_types_that_version_1_wrote_and_could_not_open(tmp_path):
     # This makes pandas register its types with Arrow, as in any session that has used Parquet.
     pd.DataFrame({"a": [1]}).to_parquet(tmp_path / "a.parquet")

@@ -90,6 +90,43 @@ def test_version_1_opens():
     assert fca.load_lattice(SAVED / "version-1-no-objects.fca") == lat
 
 
+def pets_of_version_2():
+    table = PETS.assign(
+        w=[1.5, 2, 1, 0.25, 3], mood=["Agree", "Disagree", "Agree", None, "Neutral"]
+    )
+    ctx = fca.Context.from_dataframe(table, {"seen": "year"}, weights="w")
+    return ctx.project(["kind", "tame", "mood"]).lattice(0.2)
+
+
+def test_version_2_opens():
+    lat, expected = fca.load_lattice(SAVED / "version-2.fca"), pets_of_version_2()
+    assert (lat, lat.context, lat.minsupp) == (expected, expected.context, 0.2)
+    assert "The column 'name' names the objects." in lat.context.notes[1]
+    assert lat.context.select("`seen: 2020`").objects == ("Rex", "Мурка")
+    assert lat.context.select("mood >= 'Neutral'").objects == ("Rex", 'R&D "x"', "Nemo")
+    for found in lat, fca.load_lattice(SAVED / "version-2-no-objects.fca"):
+        supports = {concept.intent: concept.support for concept in found}
+        assert supports == pytest.approx({c.intent: c.support for c in expected})
+        assert supports["tame",] == pytest.approx(3.75 / 7.75)
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_stored_scales_open(version):
+    stored = json.loads((SAVED / f"scales-{version}.json").read_text(encoding="utf-8"))
+    ctx = fca.Context.from_dataframe(PETS.assign(mood="Agree"), fca.scales.Scales.from_json(stored))
+    mood = ("mood: >= Neutral", "mood: >= Agree") if version == 2 else ()
+    assert ctx.intension("007") == ("kind: dog", "age: >= 5", "tame", "seen: 2021", *mood)
+
+
+def test_a_stored_exploration_opens(tmp_path):
+    (path := tmp_path / "numbers.json").write_bytes((SAVED / "exploration-1.json").read_bytes())
+    ex = fca.Exploration.load(path)
+    assert (ex.context.objects, ex.context.intension("3")) == (("1", "3"), ("prime",))
+    assert [(r.premise, r.conclusion) for r in ex.implications] == [(("two",), ("even", "prime"))]
+    ex.redo()
+    assert len(ex.implications) == 2
+
+
 def test_every_truncation_and_damaged_byte_is_refused_or_harmless(path):
     lat = fca.datasets.load("planets").lattice()
     lat.save(path)

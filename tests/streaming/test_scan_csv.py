@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fca_explore as fca
-from fca_explore.streaming import csv_stream
+from fca_explore.streaming import csv_file
 
 from scans import assert_same, mixed_table, small_batches  # noqa: F401
 
@@ -48,7 +48,7 @@ def test_a_block_ends_with_its_last_whole_row(text, separator):
         lines.pop()
     reader = csv.reader([*lines, "end"], delimiter=separator, skipinitialspace=True)
     n_lines = [0, *(reader.line_num for _ in reader)][-2]
-    assert csv_stream._row_end(text.encode(), separator) == len("".join(lines[:n_lines]))
+    assert csv_file._row_end(text.encode(), separator) == len("".join(lines[:n_lines]))
 
 
 @pytest.mark.parametrize("inside", ["\n", "\r", "\r\n"])

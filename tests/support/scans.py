@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from fca_explore.streaming import csv_stream, stream, tallies
+from fca_explore.streaming import csv_file, stream, tallies
 
 
 @pytest.fixture
@@ -14,8 +14,8 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(tallies, "MANY_NUMBERS", 40)
     monkeypatch.setattr(tallies, "MANY_VALUES", 150)
     monkeypatch.setattr(tallies, "BUCKETS", 16)
-    monkeypatch.setattr(csv_stream, "HEAD_BYTES", 8000)
-    monkeypatch.setattr(csv_stream, "BLOCK_BYTES", 20_000)
+    monkeypatch.setattr(csv_file, "HEAD_BYTES", 8000)
+    monkeypatch.setattr(csv_file, "BLOCK_BYTES", 20_000)
 
 
 def mixed_table(n_rows=600, seed=0):

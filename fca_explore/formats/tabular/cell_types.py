@@ -1,30 +1,54 @@
 """The types of a grid's columns, whose cells are all text."""
 
-from functools import cached_property
+from copy import copy
+from dataclasses import replace
+from functools import cache
 from itertools import zip_longest
 
+import numpy as np
 import pandas as pd
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
-from fca_explore.core.values import PADDING, tidy
+from fca_explore.core.values import tidy
 from fca_explore.formats.tabular import lists
 from fca_explore.formats.tabular.column_types import TEXT, ColumnTypes
-from fca_explore.formats.tabular.grid import Grid
+from fca_explore.formats.tabular.grid import ASCII_PADDING, Grid
+from fca_explore.formats.tabular.missing import missing_codes
 from fca_explore.formats.tabular.outline import Outline
 from fca_explore.scaling import spellings
-from fca_explore.scaling.column import Coded, Column, TextColumn, encode_texts, joined, spread
+from fca_explore.scaling.column import (
+    LONG,
+    Coded,
+    Column,
+    TextColumn,
+    encode_texts,
+    joined,
+    spread,
+    text_buffers,
+)
 
 _GLANCE = 64
 
 
 def tidied(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """``tidy`` for an Arrow array; empty cells become null."""
-    if pc.all(pc.string_is_ascii(cells)).as_py():
-        cells = pc.ascii_trim(cells, PADDING[:7])
+    whole = joined(cells)
+    offsets, data = text_buffers(whole)
+    filled, signs = offsets[1:] > offsets[:-1], data[offsets[0] : offsets[-1]]
+    if filled.all() and signs.view(np.int8).min(initial=127) > ord(" "):  # ASCII without blanks
+        return cells
+    if signs.max(initial=0) < 128:
+        cells = pc.ascii_trim(cells, ASCII_PADDING)
     else:
-        cells = pa.array([tidy(cell) for cell in cells.to_pylist()], pa.large_string())
+        cells = pa.chunked_array([tidy_all(cells.to_pylist())], pa.large_string())
     return pc.if_else(pc.equal(cells, ""), None, cells)
+
+
+def tidy_all(texts: list[str]) -> list[str]:
+    whole = "".join(texts)
+    is_tidy = whole.isascii() and not any(sign in whole for sign in ASCII_PADDING)
+    return texts if is_tidy else [tidy(text) for text in texts]
 
 
 def _mostly_differ(cells: pa.LargeStringArray) -> bool:
@@ -37,9 +61,15 @@ class Typist(ColumnTypes):
     def __init__(self, grid: Grid, outline: Outline, places: dict[str, int] | None = None) -> None:
         super().__init__(grid.source)
         self._grid, self._outline, self._places = grid, outline, places or {}
+        self._shown_sign = cache(self._find_sign)  # its quiet copies share the answer
 
-    @cached_property
-    def _shown_sign(self) -> str | None:
+    def quiet(self) -> Typist:
+        """One that types alike, but whose notes and gap words go nowhere."""
+        other = copy(self)
+        other.source, other.gap_words = replace(self.source, notes=[], records=[], gaps={}), set()
+        return other
+
+    def _find_sign(self) -> str | None:
         columns = map(set, zip_longest(*(row for _, row in self._outline.body), fillvalue=""))
         commas = self.has_decimal_commas()
         cells = {c for column in columns if not lists.code_lists(column, commas) for c in column}
@@ -47,7 +77,7 @@ class Typist(ColumnTypes):
 
     def usual_sign(self) -> str | None:
         """Semicolons are the mark of a country that may write 1.234 for 1,234."""
-        return self._shown_sign or (None if self._grid.separator == ";" else ".")
+        return self._shown_sign() or (None if self._grid.separator == ";" else ".")
 
     def has_decimal_commas(self) -> bool:
         decimal = self.options.decimal
@@ -56,8 +86,12 @@ class Typist(ColumnTypes):
     def line(self, place: int, text: str) -> int | None:
         return self._grid.line_of(self._outline.start, place, text)
 
+    def is_name(self, header: str) -> bool:
+        """Whether the column names the objects, and so keeps its spelling."""
+        return header == self.options.objects or (not header and self.options.objects is None)
+
     def typed(self, header: str, column: Column) -> Column:
-        if header == self.options.objects or (not header and self.options.objects is None):
+        if self.is_name(header):
             return column
         cells = (
             column.texts
@@ -70,12 +104,15 @@ class Typist(ColumnTypes):
         """The typed column from the Arrow array ``cells``, the grid's column ``place``."""
         whole = joined(cells)
         # Such numbers are quicker to read one by one than to look up.
-        if _mostly_differ(whole) and not self.is_free_text(header):
+        as_text = self.is_free_text(header) or (
+            missing_codes(self.options, header) and len(whole) < LONG
+        )
+        if not as_text and _mostly_differ(whole):
             numbers = self.plain(header, whole)
             if numbers is not None:
                 return self.blanked(header, Column(numbers))
         codes, values, counts = encode_texts(whole)
-        texts = [tidy(value) for value in values.tolist()]
+        texts = tidy_all(values.tolist())
         typed = self.values(header, place, texts, counts)
         if typed is not None:
             return spread(typed, codes, counts)

@@ -54,7 +54,7 @@ class ColumnTypes:
         if isinstance(self.options.missing, Mapping):
             for header in self.options.missing:
                 self.source.check_column(header, self.source.decided["columns"], "missing")
-        n_rows = max((len(column.cells) for column in islice(columns.values(), 1)), default=0)
+        n_rows = max((column.n_rows for column in islice(columns.values(), 1)), default=0)
         records, before = self.source.records, len(self.source.records)
         typed = each(lambda header: self.typed(header, columns[header]), columns, n_rows)
         records[before:] = sorted(records[before:])  # whichever thread came first
@@ -101,7 +101,7 @@ class ColumnTypes:
         return set() if are_countries else words & self.gap_words
 
     def _without_gap_words(self, header: str, column: Column) -> Column:
-        if not self.gap_words or column.cells.dtype.kind != "O":
+        if not self.gap_words or not column.holds_objects:
             return column
         gaps = self.gaps_among(header, column.coded.values.tolist())
         cells = self._masked(header, column, gaps) if gaps else None

@@ -7,10 +7,11 @@ from itertools import islice
 lazy import pyarrow as pa
 
 from fca_explore.core.progress import Progress
-from fca_explore.core.values import MARKS, tidy
+from fca_explore.core.values import MARKS, PADDING, tidy
 from fca_explore.formats.source import Source, quoted
 
 type Row = tuple[int, list[str]]  # its line, and its cells
+ASCII_PADDING = "".join(filter(str.isascii, PADDING))
 _BATCH_CELLS = 200_000
 _NUMERIC = re.compile(r"[-+]?[\d.,]*\d[\d.,]*")
 
@@ -61,7 +62,7 @@ class Grid:
     def columns(self, line: int, width: int) -> list[pa.ChunkedArray]:
         """The rows from ``line`` on as Arrow columns, without the blank ones."""
         chunks: list[list[pa.Array]] = [[] for _ in range(width)]
-        rows = (row for row in self.body(line) if not is_blank(row[1]))
+        rows = self._filled(line)
         with Progress("Reading", "lines") as progress:
             while batch := list(islice(rows, max(64, _BATCH_CELLS // width))):
                 even = [row[1] if len(row[1]) == width else self._fit(row, width) for row in batch]
@@ -69,6 +70,15 @@ class Grid:
                     column.append(pa.array(cells, pa.large_string()))
                 progress.update(batch[-1][0])
         return [pa.chunked_array(column, pa.large_string()) for column in chunks]
+
+    def _filled(self, line: int) -> Iterator[Row]:
+        n_blank = 0
+        for row in self.body(line):
+            if not is_blank(row[1]):
+                yield row
+            elif len(row[1]) > 1:  # an empty line is no row
+                n_blank += 1
+        self.source.note_blanks(line, n_blank)
 
     def _fit(self, row: Row, width: int) -> list[str]:
         line, cells = row

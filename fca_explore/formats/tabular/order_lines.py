@@ -23,7 +23,7 @@ _ROW_NUMBERS = ("", "Unnamed: 0")
 
 
 def _repeats(column: Column) -> bool:
-    return len(column.counts) < len(column.cells)
+    return len(column.counts) < column.n_rows
 
 
 def _are_lines(owners: Column, held: Column) -> bool:
@@ -93,7 +93,7 @@ def _offer(source: Source, owner: str, item: str) -> None:
 def _offer_pairs(source: Source, columns: Mapping[str, Column]) -> None:
     """Two columns of many repeated words may be pairs, whatever their headers."""
     (owner, owners), (item, held) = columns.items()
-    if held.cells.dtype.kind != "O" or not _repeats(held) or not _are_lines(owners, held):
+    if not held.holds_objects or not _repeats(held) or not _are_lines(owners, held):
         return
     are_measured = any(
         re.fullmatch(r"-?\d+\.\d*[1-9]", t) for t in labels(owners.coded.values[:99])

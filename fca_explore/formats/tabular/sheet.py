@@ -1,7 +1,7 @@
 """A grid as a cross table, a many-valued table, pairs or baskets."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from itertools import compress
 
 import numpy as np
@@ -137,7 +137,7 @@ def _check_marks(
         if kind == "cross":
             found = f"but found {quoted(strays[0])}. For other values pass kind='table'."
             raise grid.source.error(f"{message}, {found}", line(header, strays[0]), "kind")
-        if len(strays) == 1 < len(texts) and column.cells.dtype.kind == "O":
+        if len(strays) == 1 < len(texts) and column.holds_objects:
             found = f"but found {quoted(strays[0])}, so each of its values is an attribute."
             grid.source.note(f"{message}, {found}", line(header, strays[0]))
 
@@ -164,6 +164,11 @@ def named_places(headers: list[str], places: Sequence[int]) -> dict[str, int]:
     return dict(zip(names, places, strict=True))
 
 
+def are_crosses(texts: Collection[str]) -> bool:
+    """Whether they are marks without missing values. Beside a no, an empty cell is missing."""
+    return are_marks(texts) and not {MARKS.get(text.casefold()) for text in texts} >= {None, False}
+
+
 def _marks(grid: Grid, columns: list[pa.ChunkedArray]) -> ndarray | None:
     """The columns as a boolean matrix, if they hold only marks and no missing values."""
     options = grid.source.options
@@ -176,14 +181,14 @@ def _marks(grid: Grid, columns: list[pa.ChunkedArray]) -> ndarray | None:
     chunks = [chunk for column in columns for chunk in column.chunks]
     codes, values, _ = encode_texts(pa.chunked_array(chunks, pa.large_string()))
     texts = [tidy(value) for value in values]
-    said = [MARKS.get(text.casefold()) for text in texts]
-    if not are_marks(texts) or (None in said and False in said):
+    if not are_crosses(texts):
         return None
+    said = [MARKS.get(text.casefold(), False) for text in texts]
     return np.array(said, np.bool_)[codes].reshape(len(columns), len(columns[0])).T
 
 
 def _holds(column: Column, text: str) -> bool:
-    return column.cells.dtype.kind == "O" and bool(text and (column.cells == text).any())
+    return column.holds_objects and bool(text and (column.cells == text).any())
 
 
 def _table(grid: Grid, outline: Outline) -> Parts | Table:

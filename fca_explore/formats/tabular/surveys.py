@@ -41,7 +41,7 @@ def _few_values(header: str, column: Column) -> tuple[str, ...] | None:
 
 def _option(header: str, column: Column) -> tuple[str, str, bool] | None:
     """The question and option that a column ticks, and whether it shows that beyond doubt."""
-    may_be = column.cells.dtype.kind == "O" or " - " in header or vocabulary.allows_several(header)
+    may_be = column.holds_objects or " - " in header or vocabulary.allows_several(header)
     if not may_be or (values := _few_values(header, column)) is None:
         return None
     question, option = _split(header, values)

@@ -4,6 +4,8 @@ import datetime
 import re
 from functools import lru_cache
 
+from fca_explore.scaling.spellings import LAST_YEAR
+
 _NUMBER = r"( ?(id|no|nr|num|number|nummer|code|key|ref))?"
 _ITEM = r"(attribute?|property|item|product|produkt|article|artikel|tag|merkmal)s?"
 _ORDER = re.compile(
@@ -32,7 +34,6 @@ _BIRTH = re.compile(r"(?i)birth|born|dob|geb")
 _FUTURE = re.compile(r"(?i)expir|due|matur|until|end|valid|deadline")
 _COUNTRY = re.compile(r"(?i)country|nation|iso|land|region|continent")
 _VERSION = re.compile(r"(?i)version|release")
-_LAST_YEAR = 2068  # as in POSIX: 68 is 2068, and 69 is 1969
 
 
 @lru_cache(1 << 16)
@@ -92,7 +93,7 @@ def names_dates(header: str) -> bool:
 def last_year(header: str) -> int:
     """The latest year that two digits stand for."""
     if _FUTURE.search(header):
-        return _LAST_YEAR
+        return LAST_YEAR
     return datetime.date.today().year + (0 if _BIRTH.search(header) else 10)
 
 

@@ -15,12 +15,38 @@ def _offer(source: Source, table: Table) -> None:
     if table.is_boolean:
         return
     for header, column in table.columns.items():
-        cells = column.cells
-        is_likely = cells.dtype.kind in "iuf" and vocabulary.names_weights(header)
-        if is_likely and not cells.hasnans and cells.min() >= 0 and cells.max() > cells.min():
+        if not vocabulary.names_weights(header) or (cells := column.cells).dtype.kind not in "iuf":
+            continue
+        if not cells.hasnans and cells.min() >= 0 and cells.max() > cells.min():
             source.decide(likely_weights=header)
             source.record(f"every row counts alike. To weight them pass weights={header!r}.")
             return
+
+
+def checked(
+    source: Source, header: str, cells: pd.Series, names: pd.Index | None = None
+) -> ndarray:
+    """The cells as weights. The rows' ``names`` let an error point at one."""
+    numbers = pd.to_numeric(cells.astype(object) if cells.dtype.kind in "OMm" else cells, "coerce")
+    weights = numbers.to_numpy(np.float64, na_value=np.nan)
+    if not (wrong := np.flatnonzero(~np.isfinite(weights) | (weights < 0))).size:
+        return weights
+    found = repr(text) if (text := label(cells.iloc[wrong[0]])) else "none"
+    if names is None:
+        fault = f"one has {found}"
+    else:
+        fault = (
+            f"the object {str(names[wrong[0]])!r} has {found} ({plural(len(wrong), 'such row')})"
+        )
+    raise source.error(
+        f"weights= needs a number from 0 up in each row of {header!r}, but {fault}. "
+        "Correct that; a weight of 0 leaves a row out.",
+        option="weights",
+    )
+
+
+def all_zero(source: Source, header: str) -> ValueError:
+    return source.error(f"all of {header!r} is 0. Pass other weights=.", option="weights")
 
 
 def taken(source: Source, table: Table) -> tuple[Table, ndarray | None]:
@@ -29,18 +55,9 @@ def taken(source: Source, table: Table) -> tuple[Table, ndarray | None]:
         _offer(source, table)
         return table, None
     cells = table.columns[source.check_column(header, table.columns, "weights")].cells
-    numbers = pd.to_numeric(cells.astype(object) if cells.dtype.kind in "OMm" else cells, "coerce")
-    weights = numbers.to_numpy(np.float64, copy=True, na_value=np.nan)
-    if (wrong := np.flatnonzero(~np.isfinite(weights) | (weights < 0))).size:
-        found = repr(text) if (text := label(cells.iloc[wrong[0]])) else "none"
-        raise source.error(
-            f"weights= needs a number from 0 up in each row of {header!r}, but the object "
-            f"{str(table.frame.index[wrong[0]])!r} has {found} ({plural(len(wrong), 'such row')}). "
-            "Correct them; a weight of 0 leaves a row out.",
-            option="weights",
-        )
+    weights = checked(source, header, cells, table.frame.index)
     if len(weights) and not weights.any():
-        raise source.error(f"all of {header!r} is 0. Pass other weights=.", option="weights")
+        raise all_zero(source, header)
     source.decide(weights=header)
     source.record(f"the column {header!r} weights the rows, and has no attributes. See weights=.")
     table = table.without(header)

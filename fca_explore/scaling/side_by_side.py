@@ -49,6 +49,18 @@ def _room(parts: list[Part], levels: Incidence, zero: ndarray, spans: list[slice
     return room
 
 
+def _of_few(parts: list[Part], levels: Incidence, zero: ndarray, n_rows: int) -> Incidence:
+    """Without a kernel, which a short table would not repay."""
+    cells = np.empty((n_rows, len(parts)), np.intp)
+    for column, first, (codes, _) in zip(cells.T, zero, parts, strict=True):
+        np.add(codes, first, out=column)
+    sizes = np.diff(levels.indptr)[cells]
+    indptr, places = np.append(0, sizes.sum(axis=1).cumsum()), levels.indptr[cells]
+    if sizes.max(initial=0) <= 1:
+        return Incidence(indptr, levels.indices[places[sizes > 0]], levels.n_attributes)
+    return Incidence(indptr, levels.take_objects(cells.ravel()).indices, levels.n_attributes)
+
+
 def side_by_side(parts: list[Part], n_rows: int) -> Incidence:
     """Row ``i`` joins, part after part, the row ``codes[i]`` of each part's crosses."""
     levels, zero = _stacked(parts)
@@ -56,10 +68,7 @@ def side_by_side(parts: list[Part], n_rows: int) -> Incidence:
     spans = [slice(*pair) for pair in pairwise(bounds.tolist())]
     room = _room(parts, levels, zero, spans)
     if n_rows * len(parts) < 10 * LONG:
-        codes = np.array([codes for codes, _ in parts], np.int64).reshape(len(parts), n_rows)
-        cells = levels.take_objects((codes.T + zero).ravel())
-        indptr = cells.indptr[len(parts) * np.arange(n_rows + 1)]
-        return Incidence(indptr, cells.indices, levels.n_attributes)
+        return _of_few(parts, levels, zero, n_rows)
     # The kernel wants a spare place after its lists, and after what it writes.
     lists, firsts = np.append(levels.indices, np.int32(0)), np.cumsum([0, *room + 1])
     indptr, indices = np.zeros(n_rows + 1, np.int64), np.empty(firsts[-1], np.int32)
