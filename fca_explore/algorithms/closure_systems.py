@@ -1,17 +1,23 @@
-"""Closure systems that have no context: a user's items, with a weight or closure function."""
+"""Closure systems from a user's weight or closure function, or from a context's supports."""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.algorithms.closed_sets import ClosedSets, tuples
 from fca_explore.algorithms.next_closure import closed_sets
-from fca_explore.algorithms.titanic import NotMonotoneError, TitanicLevel, titanic_levels
+from fca_explore.algorithms.titanic import NotMonotoneError, titanic_levels
+from fca_explore.algorithms.titanic_lattice import count_rows, support_levels
 from fca_explore.core.names import unknown
+from fca_explore.core.threshold import Threshold
 from fca_explore.core.traces import ItemSet
+from fca_explore.core.weights import total_weight
 from fca_explore.core.wording import braces, plural
+from fca_explore.scaling.context_data import ContextData
 
 
 def as_items(items: Iterable[Hashable]) -> ndarray:
@@ -28,11 +34,6 @@ def as_items(items: Iterable[Hashable]) -> ndarray:
         if count > 1:
             raise ValueError(f"The item {item!r} occurs {count} times. Give each item once.")
     return np.fromiter(uses, object, len(uses))
-
-
-def tuples(items: ndarray, sets: ndarray) -> list[tuple[Any, ...]]:
-    """The items in each row of item numbers."""
-    return list(map(tuple, items[sets].tolist()))
 
 
 def _as_weights(returned: Any, sets: list[ItemSet]) -> ndarray:
@@ -65,10 +66,10 @@ def _as_weights(returned: Any, sets: list[ItemSet]) -> ndarray:
     return weights
 
 
-def weighed_levels(
+def of_weights(
     universe: ndarray, weigh: Callable[[list[ItemSet]], Any], increasing: bool, threshold: Any
-) -> tuple[list[TitanicLevel], int]:
-    """TITANIC's levels, and the number of calls of ``weigh``."""
+) -> ClosedSets:
+    """By TITANIC."""
     calls = []
 
     def weigh_rows(candidates: ndarray) -> ndarray:
@@ -89,7 +90,18 @@ def weighed_levels(
             f"{braces(universe[superset])} weighs {heavier}. "
             f"Correct weigh, or pass increasing={not increasing}."
         ) from None
-    return levels, len(calls)
+    return ClosedSets(universe, levels, len(calls))
+
+
+def of_context(context: ContextData, threshold: Threshold) -> ClosedSets:
+    """By TITANIC as the paper runs it, with counts as weights."""
+    n_objects, n_attributes = context.shape
+    units = None if threshold.by_rows else context.units
+    total = total_weight(n_objects, units)
+    rows = context.incidence.packed_rows(np.arange(n_attributes))
+    weigh = partial(count_rows, rows=rows, weights=units)
+    levels = list(support_levels(n_attributes, total, weigh, threshold.count(total)))
+    return ClosedSets(context.attributes.array, levels, len(levels) - 1, total)
 
 
 def lectic_sets(

@@ -1,6 +1,7 @@
 """The laws that a finite lattice obeys. Each check gives concepts that break its law, or None."""
 
 from collections.abc import Callable
+from functools import cache, reduce
 from typing import Any
 
 import numpy as np
@@ -101,22 +102,36 @@ def _atomistic(lattice: LatticeData) -> Witness:
 
 
 def _complemented(lattice: LatticeData, modular: bool) -> Witness:
-    """Complements have no atom below both, and no coatom above both."""
+    """Complements have no atom below both, and share no attribute but the top's."""
     intents, last = lattice.concepts.intents, len(lattice) - 1
-    atoms, coatoms = lattice.parents.row(last), lattice.children.row(0)
+    atoms = lattice.parents.row(last)
     if last and (socle := lattice.join(atoms.tolist())):
         return (socle,)
     if modular:
         return None
-    marks = [bitsets.pack(bitsets.within(intents, intents[atom])) for atom in atoms]
-    marks += [bitsets.pack(bitsets.containing(intents, intents[coatom])) for coatom in coatoms]
-    columns = np.array(marks)
-    rows = bitsets.transposed(columns)[: len(lattice)]
-    everyone = bitsets.pack(np.ones(len(lattice), np.bool_))
+    own, holders = intents & ~intents[0], bitsets.transposed(intents)
+    of_atoms, everyone = own[atoms], bitsets.pack(np.ones(len(lattice), np.bool_))
+
+    def meeting(attributes: ndarray) -> ndarray:
+        return np.bitwise_or.reduce(holders[bitsets.positions(attributes)], axis=0)
+
+    @cache
+    def not_above(atom: int) -> ndarray:
+        return meeting(intents[last] & ~intents[atom])
+
+    def complements(concept: int) -> ndarray:
+        below = atoms[bitsets.containing(of_atoms, own[concept])].tolist()
+        return reduce(np.bitwise_and, map(not_above, below), everyone & ~meeting(own[concept]))
+
+    settled = np.zeros(len(lattice), np.bool_)
+    settled[[0, last]] = True
     with Progress("Looking for complements", "concepts", len(lattice)) as progress:
-        for concept, row in enumerate(rows):
-            if np.array_equal(np.bitwise_or.reduce(columns[bitsets.positions(row)]), everyone):
+        for concept in (index for index in range(last) if not settled[index]):
+            # An atom that is its complement is the quickest to ask, and settles many others.
+            apart = atoms[bitsets.within(of_atoms, ~own[concept])]
+            if not (found := complements(int(apart[0]) if len(apart) else concept)).any():
                 return (concept,)
+            settled |= bitsets.unpack(found, len(lattice))
             progress.update(concept)
     return None
 

@@ -9,11 +9,13 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.algorithms.covers import cover_edges
+from fca_explore.algorithms.lattice_data import LatticeData
 from fca_explore.algorithms.miner import mine
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
+from fca_explore.core.weights import no_weighted_meaning
 from fca_explore.kernels.structure import instabilities
 
 TOLERANCE = 1e-9
@@ -85,3 +87,17 @@ def stability(
         found = _from_concepts(deeper, cover_edges(deeper.intents), floor, steps)
         bounds = found.take(bitsets.find(deeper.intents, own)).bounds(log)
     return bounds
+
+
+def bounds_of(lattice: LatticeData, log: bool) -> tuple[ndarray, ndarray, ndarray]:
+    """``stability`` for the concepts of a lattice."""
+    if lattice.weighted:
+        raise no_weighted_meaning("Stability, which counts subsets of rows,")
+    crosses = lattice.context.incidence if lattice.mincount and lattice.context else None
+    return stability(lattice.concepts, lattice.edges, lattice.mincount, crosses, log)
+
+
+def most_stable(lattice: LatticeData, k: int) -> ndarray:
+    """The ``k`` concepts with objects whose lower bounds are greatest; on a tie, the earlier."""
+    lower, held = bounds_of(lattice, log=True)[0], np.flatnonzero(lattice.concepts.counts)
+    return held[np.argsort(-lower[held], kind="stable")[:k]]

@@ -1,4 +1,7 @@
-"""Equal rows, irreducible objects and arrows. For attributes, pass the transposed incidence."""
+"""Equal rows, irreducible objects and arrows. For attributes, transpose the incidence."""
+
+from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -10,6 +13,7 @@ from fca_explore.core import bitsets
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
+from fca_explore.core.weights import no_weighted_meaning
 from fca_explore.kernels.structure import down_arrows
 from fca_explore.scaling.context_data import ContextData
 
@@ -67,6 +71,28 @@ def reduced(incidence: Incidence) -> ndarray:
     """The first of each group of equal, irreducible rows."""
     first = clarified(incidence)
     return first[irreducible(incidence)[first]]
+
+
+def _thinned(
+    context: ContextData, kept: Callable[[Incidence], ndarray], objects: bool, attributes: bool
+) -> ContextData:
+    crosses = context.incidence
+    rows = kept(crosses) if objects else None
+    return context.take(rows, kept(crosses.transposed) if attributes else None)
+
+
+def clarify(context: ContextData, objects: bool, attributes: bool) -> ContextData:
+    """A row that stays gets the weight of all that equal it."""
+    found = _thinned(context, clarified, objects, attributes)
+    if not objects or context.weights is None:
+        return found
+    return replace(found, weights=np.bincount(equal_rows(context.incidence)[0], context.weights))
+
+
+def reduce(context: ContextData, objects: bool, attributes: bool) -> ContextData:
+    if objects and context.weights is not None:
+        raise no_weighted_meaning("Reducing objects, unlike reduce(objects=False),")
+    return _thinned(context, reduced, objects, attributes)
 
 
 def arrow_table(context: ContextData) -> pd.DataFrame:

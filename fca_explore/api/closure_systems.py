@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any
 
-from fca_explore.algorithms.closure_systems import as_items, lectic_sets, weighed_levels
+from fca_explore.algorithms.closure_systems import as_items, lectic_sets, of_weights
 from fca_explore.api.context import Context
 from fca_explore.api.titanic_result import TitanicResult
 from fca_explore.core.traces import ItemSet
@@ -33,9 +33,7 @@ def titanic(
     >>> found.weights
     {(): 1, (2,): 2, (3,): 3, (2, 4): 4, (2, 3, 6): 6, (2, 3, 4, 6): 12}
     """
-    universe = as_items(items)
-    levels, passes = weighed_levels(universe, weigh, increasing, threshold)
-    return TitanicResult(universe, levels, passes, Context._of)
+    return TitanicResult(of_weights(as_items(items), weigh, increasing, threshold), Context._of)
 
 
 def next_closure(

@@ -1,6 +1,5 @@
 """One concept, as a view on its lattice's arrays."""
 
-import operator
 from collections.abc import Callable
 from functools import cached_property
 
@@ -119,21 +118,6 @@ class Concept:
         size = f"{plural(self.count, 'object')}, {percent(self.support, 2)}"
         how = " by weight" if self._lattice.weighted else ""
         return f"<Concept {braces(self.intent)}: {size}{how}>"
-
-
-def checked_index(index: int, size: int) -> int:
-    """The place that an index, perhaps negative, names among ``size`` concepts."""
-    if not -size <= operator.index(index) < size:
-        raise IndexError(f"There is no concept {index} among {plural(size, 'concept')}.")
-    return operator.index(index) % size
-
-
-def concept_table(lattice: LatticeData, extents: bool) -> pd.DataFrame:
-    intents, counts = pd.Series(lattice.intents(), dtype=object), lattice.concepts.counts
-    table = pd.DataFrame({"intent": intents, "count": counts, "support": lattice.supports()})
-    if extents:
-        table["extent"] = [Concept(lattice, index).extent for index in range(len(lattice))]
-    return table
 
 
 def index_in(lattice: LatticeData, concept: Concept) -> int:

@@ -2,8 +2,6 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import replace
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -12,16 +10,13 @@ lazy from scipy.sparse import csr_array
 
 from fca_explore.algorithms import aoc, apposition, null_models, structure
 from fca_explore.algorithms.catalogue import ALGORITHMS
+from fca_explore.algorithms.closure_systems import of_context
 from fca_explore.algorithms.comparison import comparisons
 from fca_explore.algorithms.factors import factorise
 from fca_explore.algorithms.found import Found
 from fca_explore.algorithms.lattice_data import LatticeData, Subcontext
-from fca_explore.algorithms.limits import (
-    concept_limit,
-    size_limit,
-)
+from fca_explore.algorithms.limits import concept_limit, size_limit
 from fca_explore.algorithms.next_closure import named_attempts
-from fca_explore.algorithms.titanic_lattice import count_rows, support_levels
 from fca_explore.api.factors import Factors
 from fca_explore.api.findings import Findings
 from fca_explore.api.lattice import Lattice
@@ -34,7 +29,7 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.names import Attributes, Names, OneOrMore, unknown
 from fca_explore.core.threshold import Threshold, fraction, support
 from fca_explore.core.traces import Attempt
-from fca_explore.core.weights import no_weighted_meaning, total_weight
+from fca_explore.core.weights import no_weighted_meaning
 from fca_explore.formats import preview, reading, writing
 from fca_explore.formats.source import Parts, ReadOptions
 from fca_explore.rules.canonical import canonical_basis
@@ -344,20 +339,7 @@ class Context:
         >>> ctx.project(ctx.attributes[:5]).titanic()
         <TITANIC: 12 closed sets, 14 keys, 19 sets weighed in 3 passes>
         """
-        threshold, n_attributes = Threshold.parse(minsupp, mincount), self.shape[1]
-        units = None if threshold.by_rows else self._data.units
-        total = total_weight(self.shape[0], units)
-        rows = self._data.incidence.packed_rows(np.arange(n_attributes))
-        levels = list(
-            support_levels(
-                n_attributes,
-                total,
-                partial(count_rows, rows=rows, weights=units),
-                threshold.count(total),
-            )
-        )
-        items = self._data.attributes.array
-        return TitanicResult(items, levels, len(levels) - 1, self._of, total)
+        return TitanicResult(of_context(self._data, Threshold.parse(minsupp, mincount)), self._of)
 
     def next_closure_trace(
         self, minsupp: float | None = None, *, mincount: int | None = None
@@ -458,14 +440,7 @@ class Context:
         >>> fca.datasets.load("mushroom").clarify(attributes=False).shape
         (8124, 119)
         """
-        crosses = self._data.incidence
-        rows = structure.clarified(crosses) if objects else None
-        kept = structure.clarified(crosses.transposed) if attributes else None
-        data = self._data.take(rows, kept)
-        if objects and self._data.weights is not None:
-            groups = structure.equal_rows(crosses)[0]
-            data = replace(data, weights=np.bincount(groups, self._data.weights))
-        return self._of(data)
+        return self._of(structure.clarify(self._data, objects, attributes))
 
     def reduce(self, *, objects: bool = True, attributes: bool = True) -> Self:
         """The smallest subcontext whose lattice has the same shape: clarified, and irreducible.
@@ -474,12 +449,7 @@ class Context:
         >>> ctx.reduce().objects
         ('hen', 'carp')
         """
-        if objects and self.weighted:
-            raise no_weighted_meaning("Reducing objects, unlike reduce(objects=False),")
-        crosses = self._data.incidence
-        rows = structure.reduced(crosses) if objects else None
-        kept = structure.reduced(crosses.transposed) if attributes else None
-        return self._of(self._data.take(rows, kept))
+        return self._of(structure.reduce(self._data, objects, attributes))
 
     @property
     def irreducible_objects(self) -> tuple[str, ...]:

@@ -4,31 +4,22 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from fca_explore.algorithms.limits import size_limit
 from fca_explore.api.context import Context
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context, read_context
 from fca_explore.api.rules import Rules
-from fca_explore.core.errors import LimitError
-from fca_explore.core.incidence import Incidence
-from fca_explore.core.names import Names, unknown
 from fca_explore.core.threshold import fraction
 from fca_explore.core.weights import no_weighted_meaning
-from fca_explore.rules import dependencies
-from fca_explore.rules.dependencies_titanic import titanic_dependencies
+from fca_explore.rules import dependency_rules
+from fca_explore.rules.dependency_rules import MAX_RESULTS
 from fca_explore.rules.sources import TableSource
-from fca_explore.rules.table import UNKNOWN, RuleTable
 from fca_explore.scaling.column import Column
 from fca_explore.scaling.context_data import ContextData
 from fca_explore.scaling.kinds import yes_no
 from fca_explore.scaling.profile import Profile
 from fca_explore.scaling.tables import as_frame, is_table
-
-MAX_RESULTS = 10_000_000
-_ALGORITHMS = ("auto", "titanic")
 
 
 def _of_context(context: ContextData, crosses: Callable[[], pd.DataFrame]) -> pd.DataFrame:
@@ -85,19 +76,6 @@ def _source(data: Any, missing: str, by_share: bool = False) -> TableSource:
     return TableSource(_table(data, by_share), missing)
 
 
-def _limit(max_results: Any) -> int:
-    return size_limit("max_results", max_results, MAX_RESULTS, 1)
-
-
-def _within[Found](found: Found | None, limit: int, what: str) -> Found:
-    if found is None:
-        raise LimitError(
-            f"This table has more than {limit:,} {what}, the limit. "
-            "Pass fewer columns, or raise the limit with max_results=."
-        )
-    return found
-
-
 def functional_dependencies(
     table: Any,
     max_error: float = 0,
@@ -127,25 +105,9 @@ def functional_dependencies(
     >>> str(rule), rule.confidence, rule.exceptions().index.tolist()
     ('{town} -> {zip}', 0.75, [1])
     """
-    if algorithm not in _ALGORITHMS:
-        raise unknown("algorithm", algorithm, _ALGORITHMS)
-    share, limit = fraction(max_error, "max_error"), _limit(max_results)
-    if share and algorithm == "titanic":
-        raise ValueError(
-            "TITANIC finds exact dependencies only, since g3 is no weight function. "
-            "Leave out algorithm= or max_error=."
-        )
+    share = fraction(max_error, "max_error")
     source = _source(table, missing, share > 0)
-    relation, n_rows = source.relation, source.relation.n_rows
-    if algorithm == "titanic":
-        found = titanic_dependencies(relation, limit)
-    else:
-        found = dependencies.minimal_dependencies(relation, int(share * n_rows), limit)
-    premises, targets, errors = _within(found, limit, "dependencies").sorted(relation.n_columns)
-    size = len(targets)
-    conclusions = Incidence(np.arange(size + 1), targets.astype(np.int32), relation.n_columns)
-    counts = n_rows - errors, np.full(size, n_rows), np.full(size, UNKNOWN)
-    return Rules(RuleTable.of_pairs(premises, conclusions, *counts, n_rows), source)
+    return Rules(dependency_rules.as_rules(source, share, algorithm, max_results), source)
 
 
 def candidate_keys(
@@ -160,9 +122,7 @@ def candidate_keys(
     >>> fca.candidate_keys(pd.DataFrame({"day": [1, 1, 2], "room": [7, 8, 7], "talk": [1, 2, 3]}))
     [('talk',), ('day', 'room')]
     """
-    source, limit = _source(table, missing), _limit(max_results)
-    keys = _within(dependencies.minimal_keys(source.relation, limit), limit, "candidate keys")
-    return source.attributes.tuples(keys)
+    return dependency_rules.keys(_source(table, missing), max_results)
 
 
 def dependency_lattice(
@@ -183,10 +143,5 @@ def dependency_lattice(
     >>> lat.intents, lat.concept("town").extent
     ([(), ('town',), ('zip', 'town')], ('0 ~ 1',))
     """
-    source, limit = _source(table, missing), _limit(max_results)
-    found = dependencies.irreducible_agree_sets(source.relation, limit)
-    agreeing, pairs = _within(found, limit, "dependencies or maximal non-dependencies")
-    labels = (source.frame.index[side] for side in pairs.T)
-    objects = Names([f"{first} ~ {second}" for first, second in zip(*labels, strict=True)])
-    context = Context._of(ContextData(agreeing, objects, source.attributes))
-    return context.lattice(max_concepts=max_concepts)
+    pairs = dependency_rules.pairs_of_rows(_source(table, missing), max_results)
+    return Context._of(pairs).lattice(max_concepts=max_concepts)

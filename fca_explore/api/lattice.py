@@ -1,10 +1,10 @@
 """The public lattice class."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property, partial
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack, overload
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 import pandas as pd
@@ -17,10 +17,11 @@ from fca_explore.algorithms.inversion import rows_behind
 from fca_explore.algorithms.itemsets import count_itemsets, list_itemsets, set_table
 from fca_explore.algorithms.lattice_data import LatticeData, Restricted
 from fca_explore.algorithms.limits import concept_limit, size_limit
-from fca_explore.algorithms.stability import stability
+from fca_explore.algorithms.stability import bounds_of, most_stable
 from fca_explore.algorithms.subsets import PosetData
 from fca_explore.algorithms.targets import Target, measure
-from fca_explore.api.concept import Concept, checked_index, concept_table, index_in
+from fca_explore.api.concept import Concept
+from fca_explore.api.concept_sequence import ConceptSequence
 from fca_explore.api.diagram import Diagram, Style, concept_index, concept_indices, draw_options
 from fca_explore.api.poset import Named, Poset
 from fca_explore.api.rules import Rules
@@ -29,7 +30,6 @@ from fca_explore.core.arrays import read_only
 from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import Names, OneOrMore, unknown
 from fca_explore.core.threshold import Threshold
-from fca_explore.core.weights import no_weighted_meaning
 from fca_explore.core.wording import percent, plural
 from fca_explore.diagram.views.line import line_diagram
 from fca_explore.diagram.views.neighbourhood import neighbourhood_diagram
@@ -50,11 +50,10 @@ if TYPE_CHECKING:  # a lattice is handed the way to make a Context, and never im
 
 type MakeContext = Callable[[ContextData], "Context"]
 
-_BLOCK = 2048
 _SHOWN_WHOLE, _SHOWN_TOP = 100, 40
 
 
-class Lattice:
+class Lattice(ConceptSequence):
     """The concepts of a context, or the frequent ones (an iceberg), with their order.
 
     It is an immutable sequence of ``Concept``: the top first, and each after its parents.
@@ -117,21 +116,6 @@ class Lattice:
         return self._data.weighted
 
     @property
-    def counts(self) -> ndarray:
-        """The size of each concept's extent."""
-        return read_only(self._data.concepts.counts)
-
-    @property
-    def supports(self) -> ndarray:
-        """Each concept's share of the objects, or of their weight."""
-        return self._data.supports()
-
-    @property
-    def intents(self) -> list[tuple[str, ...]]:
-        """Each concept's intent."""
-        return self._data.intents()
-
-    @property
     def attribute_counts(self) -> pd.Series:
         """For each frequent attribute, the number of objects that have it."""
         return self._by_attribute(self.counts, "count")
@@ -148,42 +132,7 @@ class Lattice:
             of_concepts[found[frequent]], self._data.attributes.at(frequent), name=name
         )
 
-    @property
-    def edges(self) -> ndarray:
-        """The cover relation, as rows (upper, lower) of concept indices. Computed on first use."""
-        return read_only(self._data.edges)
-
     # Its concepts
-
-    def __len__(self) -> int:
-        return len(self._data)
-
-    def __iter__(self) -> Iterator[Concept]:
-        for start in range(0, len(self), _BLOCK):
-            indices = range(start, min(start + _BLOCK, len(self)))
-            block = cache(partial(self._intents_at, indices))
-            for index in indices:
-                yield Concept(self._data, index, block)
-
-    def _intents_at(self, indices: range) -> dict[int, tuple[str, ...]]:
-        intents = self._data.intents(slice(indices.start, indices.stop))
-        return dict(zip(indices, intents, strict=True))
-
-    @overload
-    def __getitem__(self, index: int) -> Concept: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Concept]: ...
-    def __getitem__(self, index: int | slice) -> Concept | list[Concept]:
-        if isinstance(index, slice):
-            return [Concept(self._data, i) for i in range(len(self))[index]]
-        return Concept(self._data, checked_index(index, len(self)))
-
-    def _at(self, indices: ndarray) -> tuple[Concept, ...]:
-        return tuple(Concept(self._data, index) for index in indices.tolist())
-
-    def index(self, concept: Concept) -> int:
-        """The place of a concept, which may come from another lattice of the same data."""
-        return index_in(self._data, concept)
 
     @property
     def top(self) -> Concept:
@@ -195,10 +144,6 @@ class Lattice:
         """The concept below all others; None for an iceberg that has several lowest ones."""
         intents = self._data.concepts.intents
         return self[-1] if len(self) and bitsets.within(intents, intents[-1]).all() else None
-
-    def concept(self, attributes: OneOrMore) -> Concept:
-        """The greatest concept that has all of ``attributes``, which must be frequent."""
-        return self[self._data.closure(self._data.attributes.locate(attributes))]
 
     def object_concept(self, name: str) -> Concept:
         """The least concept that has this object; a diagram writes the object's name there.
@@ -251,11 +196,7 @@ class Lattice:
         0    (a,)      3       0.75   0.75   0.75   True
         1  (a, b)      1       1.00   1.00   1.00   True
         """
-        data = self._data
-        if data.weighted:
-            raise no_weighted_meaning("Stability, which counts subsets of rows,")
-        crosses = data.context.incidence if data.mincount and data.context else None
-        lower, upper, exact = stability(data.concepts, data.edges, data.mincount, crosses, log)
+        lower, upper, exact = bounds_of(self._data, log)
         table = self.to_dataframe().drop(columns="support")
         value = np.where(exact, upper, np.nan)
         return table.assign(stability=value, lower=lower, upper=upper, exact=exact)
@@ -265,9 +206,8 @@ class Lattice:
 
         A concept without objects is stable for nothing, and is left out.
         """
-        ranked = self.stability(log=True).query("count > 0")
-        best = ranked.nlargest(size_limit("k", k, 10, 1), "lower", keep="first").index
-        return Poset(PosetData.within(self._data, best.to_numpy()))
+        best = most_stable(self._data, size_limit("k", k, 10, 1))
+        return Poset(PosetData.within(self._data, best))
 
     def properties(self) -> dict[str, Any]:
         """Its ``height`` in edges, its ``width``, and whether each of five laws holds.
@@ -584,9 +524,8 @@ class Lattice:
         >>> lat.draw(minconf=0.95, color="class: poisonous")
         <Diagram: 32 concepts, 19 arrows>
         """
-        return Diagram(
-            self, line_diagram(self._data, minconf, draw_options(self, style, callers_variables()))
-        )
+        options = draw_options(self, style, callers_variables())
+        return Diagram(self, line_diagram(self._data, minconf, options))
 
     def draw_nested(
         self,
@@ -652,22 +591,14 @@ class Lattice:
                 "Only a projection or selection has classes: "
                 "use lat.project(...).draw_classes() or lat.select(...).draw_classes()."
             )
-        return Diagram(
-            origin,
-            line_diagram(
-                data.origin, minconf, draw_options(origin, style, callers_variables()), data
-            ),
-        )
+        options = draw_options(origin, style, callers_variables())
+        return Diagram(origin, line_diagram(data.origin, minconf, options, data))
 
     def _diagram(self, view: Callable[[LatticeData, DrawOptions], Shown], style: Style) -> Diagram:
         """Any view of this lattice. Rules draw through it, since they cannot import ``Diagram``."""
         return Diagram(self, view(self._data, draw_options(self, style)))
 
     # Export
-
-    def to_dataframe(self, extents: bool = False) -> pd.DataFrame:
-        """One row per concept: ``intent``, ``count``, ``support`` and, on request, ``extent``."""
-        return concept_table(self._data, extents)
 
     def to_networkx(self) -> nx.DiGraph:
         """The line diagram as a graph on concept indices, with edges from upper to lower."""
@@ -714,13 +645,6 @@ class Lattice:
         data = self._data
         whole = objects and data.source is not None
         lattice_file.write(path, data if whole else lattice_file.without_objects(data))
-
-    def __eq__(self, other: object) -> bool:
-        """Lattices are equal when they have the same intents, by name, counts and supports."""
-        return isinstance(other, Lattice) and self._data.has_concepts_of(other._data)
-
-    def __hash__(self) -> int:
-        return hash((len(self), int(self.counts.sum())))
 
     def __repr__(self) -> str:
         at = f" at {self._data.threshold}" if self.mincount else ""

@@ -1,16 +1,13 @@
 """The public class for some concepts in their order."""
 
-from collections.abc import Iterable, Iterator
-from typing import Unpack, overload
-
-import pandas as pd
-from numpy import ndarray
+from collections.abc import Iterable
+from typing import Unpack
 
 from fca_explore.algorithms.subsets import PosetData
-from fca_explore.api.concept import Concept, checked_index, concept_table, index_in
+from fca_explore.api.concept import Concept
+from fca_explore.api.concept_sequence import ConceptSequence
 from fca_explore.api.diagram import Diagram, Style, concept_index, draw_options
 from fca_explore.api.rule import Rule
-from fca_explore.core.arrays import read_only
 from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import OneOrMore
 from fca_explore.core.wording import plural
@@ -23,7 +20,7 @@ type Named = Concept | OneOrMore | int
 _SHOWN_UP_TO = 100
 
 
-class Poset:
+class Poset(ConceptSequence):
     """Some concepts in their order: an immutable sequence of ``Concept``, each after those above.
 
     It may have several tops and bottoms. A concept's ``index``, ``parents`` and ``children`` refer
@@ -35,52 +32,11 @@ class Poset:
     ([('a', 'b'), ('a', 'c'), ('a', 'b', 'c')], [[0, 2], [1, 2]])
     """
 
+    _data: PosetData
+
     def __init__(self, data: PosetData) -> None:
         """Users get posets from ``Lattice.subset``."""
         self._data = data
-
-    @property
-    def counts(self) -> ndarray:
-        """The size of each concept's extent."""
-        return read_only(self._data.concepts.counts)
-
-    @property
-    def supports(self) -> ndarray:
-        """Each concept's share of the objects, or of their weight."""
-        return self._data.supports()
-
-    @property
-    def intents(self) -> list[tuple[str, ...]]:
-        """Each concept's intent."""
-        return self._data.intents()
-
-    @property
-    def edges(self) -> ndarray:
-        """Rows (upper, lower) of indices: the pairs with none of these concepts between them."""
-        return read_only(self._data.edges)
-
-    def __len__(self) -> int:
-        return len(self._data)
-
-    def __iter__(self) -> Iterator[Concept]:
-        return iter(self[:])
-
-    @overload
-    def __getitem__(self, index: int) -> Concept: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Concept]: ...
-    def __getitem__(self, index: int | slice) -> Concept | list[Concept]:
-        if isinstance(index, slice):
-            return [Concept(self._data, i) for i in range(len(self))[index]]
-        return Concept(self._data, checked_index(index, len(self)))
-
-    def index(self, concept: Concept) -> int:
-        """The place of a concept, which may come from a lattice of the same data."""
-        return index_in(self._data, concept)
-
-    def concept(self, attributes: OneOrMore) -> Concept:
-        """The concept that ``attributes`` generate, which must be one of these."""
-        return self[self._data.closure(self._data.attributes.locate(attributes))]
 
     def draw(
         self,
@@ -99,12 +55,8 @@ class Poset:
                 from its premise to both sides together; an implication, to its conclusion.
         """
         extra = [self._arrow(arrow) for arrow in arrows]
-        return Diagram(
-            self,
-            poset_diagram(
-                self._data, minconf, draw_options(self, style, callers_variables()), extra
-            ),
-        )
+        options = draw_options(self, style, callers_variables())
+        return Diagram(self, poset_diagram(self._data, minconf, options, extra))
 
     def _arrow(self, given: Rule | tuple[Named, Named] | tuple[Named, Named, str]) -> Arrow:
         if isinstance(given, Rule):
@@ -115,16 +67,6 @@ class Poset:
             )
         start, end = (concept_index(self, named) for named in given[:2])
         return free_arrow(self._data, start, end, *map(str, given[2:]))
-
-    def to_dataframe(self, extents: bool = False) -> pd.DataFrame:
-        """One row per concept: ``intent``, ``count``, ``support`` and, on request, ``extent``."""
-        return concept_table(self._data, extents)
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poset) and self._data.has_concepts_of(other._data)
-
-    def __hash__(self) -> int:
-        return hash((len(self), int(self.counts.sum())))
 
     def __repr__(self) -> str:
         return f"<Poset: {plural(len(self), 'concept')}, {self._data.population}>"

@@ -12,17 +12,16 @@ from numpy import ndarray
 
 from fca_explore.api.rule import Rule
 from fca_explore.core import markup
-from fca_explore.core.errors import LimitError, NotDerivableError
-from fca_explore.core.names import Attributes, OneOrMore, as_names, unknown
+from fca_explore.core.errors import LimitError
+from fca_explore.core.names import Attributes, OneOrMore, as_names
 from fca_explore.core.threshold import Threshold, fraction
 from fca_explore.core.wording import braces, percent, plural
 from fca_explore.diagram.views.rules import rules_diagram
 from fca_explore.formats import spreadsheet
+from fca_explore.rules import choosing, frames
 from fca_explore.rules.evidence import Evidence
 from fca_explore.rules.implications import Inference, locate_pairs, name_pairs
-from fca_explore.rules.measures import mlxtend_measures
 from fca_explore.rules.pruning import improving
-from fca_explore.rules.request import Confidence
 from fca_explore.rules.sources import RuleSource
 from fca_explore.rules.suspects import suspects
 from fca_explore.rules.table import UNKNOWN, RuleTable
@@ -34,8 +33,6 @@ if TYPE_CHECKING:  # rules are handed their lattice, which draws them
 _WHOLE, _PREVIEW = 30, 15
 _BATCH = 4096
 _NAMES_DRAWN = 8
-_SIDES = ("premise", "conclusion")
-_SORT_KEYS = ("count", "support", "confidence", "lift", "answered_lift", "p_value", *_SIDES)
 
 
 class Rules:
@@ -93,7 +90,8 @@ class Rules:
     def __iter__(self) -> Iterator[Rule]:
         for start in range(0, len(self), _BATCH):
             batch = self[start : start + _BATCH]
-            rows = zip(*(column.tolist() for column in batch._columns().values()), strict=True)
+            columns = frames.columns(batch._table, self._source.attributes, batch._evidence.counts)
+            rows = zip(*(column.tolist() for column in columns.values()), strict=True)
             behind = self._source, batch._evidence
             for place, (premise, conclusion, count, support, confidence, lift) in enumerate(rows):
                 known = None if count == UNKNOWN else count
@@ -165,27 +163,12 @@ class Rules:
         >>> len(rules.filter(text="Veil white", side="conclusion", maxconf=0.99))
         8
         """
-        table, attributes = self._table, self._source.attributes
-        threshold = Threshold.parse(minsupp, mincount)
-        sizes = self._evidence.counts if threshold.by_rows else table.weights
-        keep = sizes >= (threshold.count(table.total) or UNKNOWN)
-        if minconf is not None or maxconf is not None:
-            wanted = Confidence.parse(0 if minconf is None else minconf, maxconf)
-            keep &= wanted.admits(table.confidences)
-        if minlift is not None:
-            if not isinstance(minlift, int | float | np.number) or minlift != minlift:
-                raise ValueError(f"minlift must be a number, such as 1.2, not {minlift!r}.")
-            keep &= table.lifts >= minlift
-        sides = {"premise": [table.premises], "conclusion": [table.conclusions], None: table.sides}
-        if side not in (*_SIDES, None):
-            raise unknown("side", side, _SIDES)
-        for names, where in zip((premise, conclusion, having), sides.values(), strict=True):
-            for name in as_names(names):
-                keep &= table.holding(attributes.locate_with_columns(name), where)
-        for word in str(text or "").casefold().split():
-            matching = np.flatnonzero([word in name.casefold() for name in attributes.all])
-            keep &= table.holding(matching, sides[side])
-        kept = self[keep]
+        table, threshold = self._table, Threshold.parse(minsupp, mincount)
+        measured = choosing.by_measures(table, self._evidence, threshold, minconf, maxconf, minlift)
+        names = premise, conclusion, having
+        kept = self[
+            measured & choosing.by_names(table, self._source.attributes, *names, text, side)
+        ]
         if maxp is None:
             return kept
         return kept[kept._evidence.p_values <= float(fraction(maxp, "maxp"))]
@@ -217,30 +200,11 @@ class Rules:
 
         ``"premise"`` and ``"conclusion"`` sort by size. Rules that lack the figure come last.
         """
-        keys = []
-        for name in as_names(by):
-            if name not in _SORT_KEYS:
-                raise unknown("column to sort by", name, _SORT_KEYS)
-            keys.append(self._sort_key(name) * (1 if ascending else -1))
-        return self[np.lexsort(keys[::-1])] if keys else self
-
-    def _sort_key(self, name: str) -> ndarray:
-        if name in _SIDES:
-            return self._table.sizes(getattr(self._table, f"{name}s"))
-        if name in ("answered_lift", "p_value"):
-            return self._evidence.p_values if name == "p_value" else self._evidence.lifts
-        if name == "count":
-            return self._evidence.counts
-        return getattr(self._table, "weights" if name == "support" else f"{name}s")
+        return self[choosing.order(self._table, self._evidence, by, ascending)]
 
     @cached_property
     def _inference(self) -> Inference:
-        return Inference(self._table)
-
-    def _not_derivable(self, attributes: ndarray, why: str) -> NotDerivableError:
-        return NotDerivableError(
-            f"This is not derivable: {braces(self._source.attributes.at(attributes))} {why}"
-        )
+        return Inference(self._table, self._source)
 
     def closure(self, attributes: OneOrMore) -> tuple[str, ...]:
         """``attributes`` with all that the rules of confidence 1 add to them.
@@ -261,16 +225,7 @@ class Rules:
         >>> basis.follows(["gill attachment: free", "gill spacing: close"], "veil color: white")
         True
         """
-        left, right = map(self._source.attributes.locate, (premise, conclusion))
-        if np.isin(right, self._inference.closure(left)).all():
-            return True
-        if not self._source.covers(left):
-            raise self._not_derivable(
-                left,
-                "is not frequent in the iceberg that these rules came from. Mine with a lower "
-                "threshold, or ask the context: ctx.check([(premise, conclusion)]).",
-            )
-        return False
+        return self._inference.follows(*map(self._source.attributes.locate, (premise, conclusion)))
 
     def derive(self, premise: OneOrMore, conclusion: OneOrMore) -> Rule:
         """A rule with its support and confidence, worked out from these rules alone.
@@ -283,49 +238,12 @@ class Rules:
         >>> bases.derive("ring number: one", "gill spacing: close")
         <Rule {ring number: one} -> {gill spacing: close}: 6,464 objects, confidence 83.21%>
         """
-        names, table = self._source.attributes, self._table
-        sides = locate_pairs(name_pairs([(premise, conclusion)]), names)
-        left, right = (side.indices for side in sides)
-        both = np.union1d(left, right)
-        weights = [self._inference.weight(attributes) for attributes in (both, left, right)]
-        if not self._source.has_counts:
-            raise self._not_derivable(
-                both, "has no support, since no context is behind these rules."
-            )
-        if UNKNOWN in weights[:2]:
-            raise self._not_derivable(
-                left if weights[1] == UNKNOWN else both,
-                "has its support in none of these rules. It is infrequent, or it needs more "
-                "rules: lat.canonical_basis() + lat.luxenburger_basis(minconf=0) has them all.",
-            )
-        of_both, of_premise, of_conclusion = np.array(weights)[:, None]
-        one = RuleTable.of_pairs(*sides, of_both, of_premise, of_conclusion, table.total)
-        return Rules(one, self._source)[0]
-
-    def _named(self, rows: ndarray, kind: type = tuple) -> ndarray:
-        """The names in those sets of the pool; each distinct set is made once."""
-        used, place = self._table.used(rows)
-        names = self._source.attributes.tuples(self._table.sets.lists(used))
-        return np.fromiter(map(kind, names), object, len(names))[place]
-
-    def _columns(self) -> dict[str, ndarray]:
-        table = self._table
-        return {
-            "premise": self._named(table.premises),
-            "conclusion": self._named(table.conclusions),
-            "count": self._evidence.counts.copy(),
-            "support": table.share(table.weights),
-            "confidence": table.confidences,
-            "lift": table.lifts,
-        }
+        sides = locate_pairs(name_pairs([(premise, conclusion)]), self._source.attributes)
+        return Rules(self._inference.derive(*sides), self._source)[0]
 
     def to_dataframe(self) -> pd.DataFrame:
         """One row per rule: its two sides, and its measures under their names in ``Rule``."""
-        judged = {name: self._sort_key(name).copy() for name in ("answered_lift", "p_value")}
-        frame = pd.DataFrame(self._columns() | judged, copy=False)
-        if (unknown_count := self._table.weights == UNKNOWN).any():
-            frame["count"] = frame["count"].mask(unknown_count)
-        return frame
+        return frames.to_frame(self._table, self._source)
 
     def draw(self, lattice: Lattice | None = None, **style: Unpack[Style]) -> Diagram:
         """A few rules as arrows, each from the concept of its premise to that of its conclusion.
@@ -360,10 +278,7 @@ class Rules:
 
     def to_mlxtend(self) -> pd.DataFrame:
         """The table with the columns of mlxtend's ``association_rules``, sets as frozensets."""
-        sides = self._table.premises, self._table.conclusions
-        sets = {"antecedents": sides[0], "consequents": sides[1]}
-        named = {name: self._named(rows, frozenset) for name, rows in sets.items()}
-        return pd.DataFrame(named | mlxtend_measures(self._table), copy=False)
+        return frames.to_mlxtend(self._table, self._source.attributes)
 
     def _shown(self) -> tuple[Rules, str]:
         summary = plural(len(self), "rule") + (", by weight" if self.weighted else "")

@@ -1,6 +1,5 @@
 """How far rules stand out from chance, among the objects that answered all their columns."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
@@ -13,8 +12,6 @@ from fca_explore.core.weights import COUNT, SQUARES, WEIGHT
 from fca_explore.rules.sources import RuleSource
 from fca_explore.rules.table import RuleTable, lift
 from fca_explore.rules.tally import Tally
-
-_BATCH = 1 << 15
 
 
 def n_tests(sizes: ndarray, n_attributes: int) -> ndarray:
@@ -75,21 +72,12 @@ class Evidence:
         nothing = np.zeros((len(first), rows.shape[1]), np.uint64)
         return np.array([*margins, tally.weigh(nothing, asked[first])[which]])
 
-    def _margins(self, some: slice) -> list[ndarray]:
+    def _margins(self, table: RuleTable, some: slice) -> list[ndarray]:
         """Of those who answered: the weight with the premise, with the conclusion, and of all."""
         if self._answered is not None:
             return [*self._answered[:, some]]
-        table = self._table.take(some)
         of_sides = (table.sets.weights.take(side) for side in table.sides)
         return [*of_sides, np.full(len(table), table.total)]
-
-    def _in_batches(self, measure: Callable[[RuleTable, list[ndarray]], ndarray]) -> ndarray:
-        """Arrays that stay in the cache save much time for millions of rules."""
-        values = np.empty(len(self._table))
-        for at in range(0, len(values), _BATCH):
-            some = slice(at, at + _BATCH)
-            values[some] = measure(self._table.take(some), self._margins(some))
-        return values
 
     @cached_property
     def _tally(self) -> Tally:
@@ -107,27 +95,29 @@ class Evidence:
         """The number of rows with both sides, or ``UNKNOWN``."""
         if not self._source.weighted:
             return self._table.weights
-        counts = np.empty(len(self._table), np.int64)
-        for at in range(0, len(counts), _BATCH):
-            table = self._table.take(slice(at, at + _BATCH))
+
+        def measure(table: RuleTable, _: slice) -> ndarray:
             both = table.sets.rows[table.premises] | table.sets.rows[table.conclusions]
-            counts[at : at + _BATCH] = self._tally.sums(both, self._tally.asked(both & 0))[:, COUNT]
-        return counts
+            return self._tally.sums(both, self._tally.asked(both & 0))[:, COUNT]
+
+        return self._table.in_batches(measure, np.int64)
 
     @cached_property
     def lifts(self) -> ndarray:
-        return self._in_batches(lambda table, margins: lift(table.weights, *margins))
+        return self._table.in_batches(
+            lambda table, some: lift(table.weights, *self._margins(table, some))
+        )
 
     @cached_property
     def p_values(self) -> ndarray:
         """Two-sided, for the independence of the two sides; NaN where counts are unknown."""
 
-        def measure(table: RuleTable, margins: list[ndarray]) -> ndarray:
+        def measure(table: RuleTable, some: slice) -> ndarray:
             sizes = table.sizes(table.premises) + table.sizes(table.conclusions)
             effective = self._effective_sizes(table) if self._source.weighted else []
-            cases = np.column_stack([table.weights, *margins, sizes, *effective])
+            cases = np.column_stack([table.weights, *self._margins(table, some), sizes, *effective])
             return _p_values(cases, len(self._source.attributes))
 
         if not self._source.has_counts:
             return np.full(len(self._table), np.nan)
-        return self._in_batches(measure)
+        return self._table.in_batches(measure)

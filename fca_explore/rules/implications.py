@@ -8,8 +8,11 @@ from numpy import ndarray
 
 from fca_explore.algorithms.weighing import extent_sums
 from fca_explore.core import bitsets
+from fca_explore.core.errors import NotDerivableError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import Attributes, as_names
+from fca_explore.core.wording import braces
+from fca_explore.rules.sources import RuleSource
 from fca_explore.rules.table import UNKNOWN, RuleTable
 from fca_explore.scaling.context_data import ContextData
 
@@ -28,8 +31,8 @@ def close_under(premises: ndarray, conclusions: ndarray, row: ndarray) -> ndarra
 class Inference:
     """What follows from a table of rules, with no look at the data. Sets are attribute numbers."""
 
-    def __init__(self, table: RuleTable) -> None:
-        self._table, exact = table, table.exact
+    def __init__(self, table: RuleTable, source: RuleSource) -> None:
+        self._table, self._source, exact = table, source, table.exact
         self._premises = table.sets.rows[table.premises[exact]]
         self._conclusions = table.sets.rows[table.conclusions[exact]]
 
@@ -58,6 +61,41 @@ class Inference:
             if between.any():
                 return int(weights[between].max())
         return UNKNOWN
+
+    def _not_derivable(self, attributes: ndarray, why: str) -> NotDerivableError:
+        names = braces(self._source.attributes.at(attributes))
+        return NotDerivableError(f"This is not derivable: {names} {why}")
+
+    def follows(self, premise: ndarray, conclusion: ndarray) -> bool:
+        if np.isin(conclusion, self.closure(premise)).all():
+            return True
+        if not self._source.covers(premise):
+            raise self._not_derivable(
+                premise,
+                "is not frequent in the iceberg that these rules came from. Mine with a lower "
+                "threshold, or ask the context: ctx.check([(premise, conclusion)]).",
+            )
+        return False
+
+    def derive(self, premise: Incidence, conclusion: Incidence) -> RuleTable:
+        """One rule, from sides of one row each."""
+        left, right = premise.indices, conclusion.indices
+        both = np.union1d(left, right)
+        if not self._source.has_counts:
+            raise self._not_derivable(
+                both, "has no support, since no context is behind these rules."
+            )
+        weights = [self.weight(attributes) for attributes in (both, left, right)]
+        if UNKNOWN in weights[:2]:
+            raise self._not_derivable(
+                left if weights[1] == UNKNOWN else both,
+                "has its support in none of these rules. It is infrequent, or it needs more "
+                "rules: lat.canonical_basis() + lat.luxenburger_basis(minconf=0) has them all.",
+            )
+        of_both, of_left, of_right = np.array(weights)[:, None]
+        return RuleTable.of_pairs(
+            premise, conclusion, of_both, of_left, of_right, self._table.total
+        )
 
 
 def name_pairs(rules: Iterable[Any]) -> list[NamePair]:

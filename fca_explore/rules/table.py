@@ -1,6 +1,6 @@
 """Rules as arrays."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from fca_explore.core.threshold import support
 
 UNKNOWN = -1
 MAX_RULES = 50_000_000
+_BATCH = 1 << 15
 
 
 def rule_limit(max_rules: float | None, bytes_each: int) -> int:
@@ -81,13 +82,23 @@ class RuleTable:
     def sides(self) -> tuple[ndarray, ndarray]:
         return self.premises, self.conclusions
 
+    def in_batches(
+        self, measure: Callable[[RuleTable, slice], ndarray], dtype: type = np.float64
+    ) -> ndarray:
+        """A value for each rule. Arrays that stay in the cache save much time for millions."""
+        values: ndarray = np.empty(len(self), dtype)
+        for start in range(0, len(self), _BATCH):
+            some = slice(start, start + _BATCH)
+            values[some] = measure(self.take(some), some)
+        return values
+
     def used(self, rows: ndarray) -> tuple[ndarray, ndarray]:
         """The distinct ones among some rows of the pool, and each row's place among those."""
         if len(rows) * 16 < len(self.sets):
             return np.unique(rows, return_inverse=True)
         marks = np.zeros(len(self.sets), np.bool_)
         marks[rows] = True
-        return np.flatnonzero(marks), (np.cumsum(marks) - 1)[rows]
+        return np.flatnonzero(marks), (np.cumsum(marks, dtype=np.int32) - 1)[rows]
 
     def compacted(self) -> RuleTable:
         """The same rules, in a pool of only the sets and bits that they use."""

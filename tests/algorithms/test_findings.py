@@ -232,6 +232,30 @@ def test_compare_is_among_those_who_answered():
         assert not found.index.str.startswith("plan").any()
 
 
+@pytest.mark.parametrize("group", ["visits == 0", "visits > 0"])
+def test_a_very_heavy_row_does_not_blur_the_other_side(group):
+    table, weights = customers(), np.random.default_rng(0).uniform(1, 3, 1500)
+    weights[(table["visits"] == 0).argmax()] = 1e13
+    found = weighted(fca.Context.from_dataframe(table), weights).compare(group)
+    light = (table["visits"] > 0) & table["kids"].notna()
+    expected = np.average(table["kids"][light] == "Yes", weights=weights[light])
+    side = "inside" if ">" in group else "outside"
+    assert found.loc["kids", side] == pytest.approx(expected, rel=1e-12)
+
+
+@pytest.mark.parametrize("is_weighted", [False, True])
+def test_a_finding_contains_those_whose_rows_it_has(is_weighted):
+    table = customers(4000)
+    ctx = fca.Context.from_dataframe(table)
+    if is_weighted:
+        ctx = weighted(ctx, np.random.default_rng(0).uniform(1, 3, 4000))
+    found = ctx.findings("left")
+    member = found.membership(table)[table["left"].notna()].to_numpy().T
+    expected = [[bool((upper >= lower).all()) for lower in member] for upper in member]
+    assert found._found.contains[1:, 1:].tolist() == expected
+    assert np.sum(expected) > len(found)
+
+
 @given(st.integers(0, 99), st.sampled_from(["left", "spend", "plan: gold"]))
 @settings(max_examples=8)
 def test_measure_is_the_mean_over_each_extent(seed, target):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from scipy.stats import fisher_exact
 
 import fca_explore as fca
-from fca_explore.rules import evidence, pruning, suspects
+from fca_explore.rules import pruning, suspects
 
 import naive
 from strategies import contexts, named, random_context
@@ -46,8 +46,8 @@ def breaking(table, rule):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_lift_and_pruning_among_those_who_answered(seed, monkeypatch):
-    for module in evidence, pruning:
-        monkeypatch.setattr(module, "_BATCH", 7)
+    for module in "table", "pruning":
+        monkeypatch.setattr(f"fca_explore.rules.{module}._BATCH", 7)
     table, ctx = survey(seed)
     rules = ctx.lattice(mincount=3).rules(0.4, empty_premises=True)
     gains = []

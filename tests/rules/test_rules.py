@@ -157,3 +157,11 @@ def test_showing_is_short_and_names_stay_text(rules):
     assert "&lt;b&gt;<span>$</span>" in html
     nearly = named([[1]] * 99_999 + [[0]]).lattice().luxenburger_basis()[0]
     assert "99.999%" in repr(nearly)
+
+
+@pytest.mark.parametrize("by", ["count", "support"])
+@pytest.mark.parametrize("ascending", [False, True])
+def test_rules_without_a_figure_are_sorted_last(by, ascending):
+    empty = fca.Context(np.zeros((0, 2), bool), attributes="ab")
+    rules = fca.Rules.from_implications([("a", "b")]) + empty.check([("b", "a")])
+    assert [rule.count for rule in rules.sort(by, ascending)] == [0, None]
