@@ -127,10 +127,10 @@ def _complemented(lattice: LatticeData, modular: bool) -> Witness:
     settled[[0, last]] = True
     with Progress("Looking for complements", "concepts", len(lattice)) as progress:
         for concept in (index for index in range(last) if not settled[index]):
-            # An atom that is its complement is the quickest to ask, and settles many others.
-            apart = atoms[bitsets.within(of_atoms, ~own[concept])]
-            if not (found := complements(int(apart[0]) if len(apart) else concept)).any():
+            if not (found := complements(concept)).any():
                 return (concept,)
+            # The relation is mutual, and its lowest complement likely serves many like it.
+            found |= complements(int(bitsets.positions(found)[-1]))
             settled |= bitsets.unpack(found, len(lattice))
             progress.update(concept)
     return None
