@@ -4,12 +4,17 @@ Every context gives its largest icebergs of up to 15, 30, 60 and 100 concepts. A
 node within 5 px of a foreign edge or within 10 px of another node. A sweep moves minsupp by one
 point at a time, down until 100 concepts and up again; movement is the mean distance that a
 surviving node goes in a step that changes the lattice. A new row moves all nodes up in the
-stretched picture, under any layout, so the ratio is also given for sideways movement alone. dot
-lays each step out afresh. Times are CPU times for layout, labels and SVG, and for dot's layout.
+stretched picture, under any layout, so the ratio is also given for each direction alone. dot lays
+each step out afresh.
+
+Times are CPU times. A fresh layout, like dot's, only places the nodes; its time is the mean over
+the data sets and the random contexts. A slider step goes from an iceberg of Mushroom, and the
+picture of a tenth fewer concepts, to the SVG with arrows and tooltips.
 """
 
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -20,6 +25,7 @@ from numpy import ndarray
 
 import fca_explore as fca
 from benchmarks.harness import ms, print_table, random_context
+from fca_explore.diagram.layout.choice import lay_out
 from fca_explore.diagram.layout.order import squared_distances
 
 Family = tuple[str, list[fca.Context]]
@@ -120,35 +126,45 @@ def sweep(name: str, contexts: list[fca.Context]) -> list[Any]:
                 map(faults, layouts, (lattice.edges for lattice in lattices), strict=True)
             )
     means = (float(np.linalg.norm(shifts, axis=1).mean()) for shifts in moved)
-    sideways = [np.abs(shifts)[:, 0].mean() for shifts in moved]
+    ways = np.abs(moved[0]).mean(axis=0) / np.linalg.norm(moved[1], axis=1).mean()
     return [
         name,
         n_steps,
         *compared(*means),
-        f"{sideways[0] / sideways[1]:.3f}",
+        *(f"{way:.3f}" for way in ways),
         *compared(*found[:, 0].tolist()),
         *found[:, 1].tolist(),
     ]
 
 
-def cpu(job: Callable[[], Any]) -> str:
+def cpu(job: Callable[[], Any], runs: int = 3) -> float:
     times = []
-    for _ in range(3):
+    for _ in range(runs):
         start = time.process_time()
         job()
         times.append(time.process_time() - start)
-    return ms(min(times))
+    return min(times)
 
 
-def speed(context: fca.Context, size: int) -> list[Any]:
+def afresh(contexts: list[fca.Context], size: int) -> list[Any]:
+    lattices = [i for i in (c.largest_iceberg(size) for c in contexts) if len(i) > 0.7 * size]
+    times = []
+    for lattice in lattices:
+        request = lattice.draw()._drawing.arrangements[0].request
+        times.append([cpu(partial(lay_out, request, "auto"), 2), cpu(partial(by_dot, lattice), 2)])
+    (ours, dots), worst = np.mean(times, axis=0), np.divide(*np.transpose(times)).max()
+    return [size, len(lattices), ms(ours), ms(dots), f"{ours / dots:.2f}", f"{worst:.2f}"]
+
+
+def whole(context: fca.Context, size: int) -> list[Any]:
     lattice = context.largest_iceberg(size)
     before = lattice.largest_iceberg(size * 9 // 10).draw()
     return [
         len(lattice),
-        cpu(lambda: lattice.draw().to_svg()),
-        cpu(lambda: lattice.draw(previous=before).to_svg()),
-        cpu(lambda: lattice.draw(0.95, previous=before).to_svg()),
-        cpu(lambda: by_dot(lattice)) if size <= 300 else "-",
+        ms(cpu(lambda: lattice.draw().to_svg())),
+        ms(cpu(lambda: lattice.draw(0.95, previous=before).to_svg(extents=True))),
+        ms(cpu(lattice.draw()._repr_png_)),
+        ms(cpu(lambda: lattice.draw().to_bytes("png"), 2)),
     ]
 
 
@@ -157,10 +173,15 @@ def run(files: list[Path]) -> None:
     tangles = ["crossings", "dot's", "ratio", "collisions", "dot's"]
     print_table(["contexts", "diagrams", *tangles], (still(*family) for family in inputs))
     print_table(
-        ["sweeps", "steps", "movement, px", "dot's", "ratio", "sideways", *tangles],
+        ["sweeps", "steps", "movement, px", "dot's", "ratio", "sideways", "up and down", *tangles],
         (sweep(*family) for family in [("Mushroom", [mushroom]), *inputs]),
     )
+    contexts = [context for _, family in inputs[:2] for context in family[:: 1 + len(family) // 9]]
     print_table(
-        ["Mushroom concepts", "afresh", "from the last", "and with arrows", "dot"],
-        (speed(mushroom, size) for size in (32, 100, 300, 1000)),
+        ["concepts, up to", "diagrams", "fresh layout", "dot", "ratio", "worst ratio"],
+        (afresh(contexts, size) for size in (15, 30, 60, 100, 150, 300)),
+    )
+    print_table(
+        ["Mushroom concepts", "afresh to SVG", "slider step", "notebook's PNG", "afresh to PNG"],
+        (whole(mushroom, size) for size in (32, 100, 300, 2000)),
     )

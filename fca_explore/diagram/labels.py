@@ -196,12 +196,11 @@ def place(
         for c, _, x, y, w, h, dx, dy in labels
     ]
     table = np.array(rows, np.float64).reshape(-1, 10)
-    boxes = np.concatenate(
-        [np.column_stack([np.full((len(rows), 2), np.inf), table[:, 6:8]]), obstacles]
-    )
-    leaders = np.concatenate([np.zeros((len(rows), 5)), lines])
+    unplaced = np.column_stack([np.full((len(rows), 2), np.inf), table[:, 6:8]])
+    boxes = np.asfortranarray(np.concatenate([unplaced, obstacles]))
+    leaders = np.asfortranarray(np.concatenate([np.zeros((len(rows), 5)), lines]))
     turns = np.tile(np.arange(len(rows)), 2 if len(rows) <= _REVISITED_UP_TO else 1)
-    place_labels(table, _CHOICES, boxes, leaders, turns)
+    place_labels(table, _CHOICES, boxes.T, leaders.T, turns)
     found = zip(labels, boxes[:, :2].tolist(), leaders[: len(rows)].tolist(), strict=False)
     groups = [_drawn(label, x, y, leader) for label, (x, y), leader in found if x != np.inf]
     shown = np.flatnonzero(boxes[: len(rows), 0] != np.inf)

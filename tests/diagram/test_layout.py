@@ -6,7 +6,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import fca_explore as fca
+from fca_explore.diagram.layout.layered import Sifter
 from fca_explore.diagram.layout.order import Order
+from fca_explore.diagram.layout.request import RowPlan
+from fca_explore.kernels import sifting
 
 from pictures import collisions, crossings, elements, on_slide, runs_downwards
 from strategies import contexts, named, random_context
@@ -36,9 +39,26 @@ def test_the_tangle_counter_agrees_with_the_definition(seed):
     order = Order.of(len(lat), lat.edges)
     x = np.random.default_rng(seed).integers(0, 40, len(lat)) * 7.0
     points = np.column_stack([x, 50.0 * order.depth])
-    assert order.tangles(*points.T, 0)[0] == crossings(points, lat.edges)
+    assert order.tangles(*points.T, 0).crossings == crossings(points, lat.edges)
     z = on_slide(points)
-    assert order.tangles(z.real, z.imag, 5)[1] > 0 or collisions(points, lat.edges) == 0
+    assert order.tangles(z.real, z.imag, 5).collisions > 0 or collisions(points, lat.edges) == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_sifted_node_knows_the_crossings_of_its_edges(seed):
+    lat, chance = random_context(9, 8, 0.5, seed).lattice(), np.random.default_rng(seed)
+    order = Order.of(len(lat), lat.edges)
+    plan = RowPlan(100.0 * order.depth, np.full(len(lat), 40.0), 600, 100, 1, np.ones(len(lat)))
+    sifter = Sifter(order, plan, -400, 400, 30, 8, 6)
+    sifter._x[:] = chance.uniform(-400, 400, len(lat))  # where no three points are in line
+    sifter._y[:] += chance.uniform(-30, 30, len(lat))
+    before = sifter._nodes.copy()
+    for node in range(len(lat)):
+        sifter._nodes[:] = before
+        sifter._sift(np.array([node]), 8, lifting=True)
+        points, others = sifter._nodes[:2].T, lat.edges[(lat.edges != node).all(axis=1)]
+        own = crossings(points, lat.edges) - crossings(points, others)
+        assert sifter._nodes[sifting.CROSSINGS, node] == own
 
 
 def test_fewer_crossings_than_dot_and_no_collisions(mushroom):

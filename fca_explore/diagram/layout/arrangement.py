@@ -63,8 +63,7 @@ def arrange(
     kept = int((sources >= 0).sum())
     earlier = previous.placement if previous and kept >= min(size, max(2, size // 5), 12) else None
     pins = np.full((size, 2), np.nan) if pins is None else pins
-    order, hurried = Order.of(size, edges), previous is not None
-    request = Request(order, spacing, wishes, pins, sources, earlier, counts, hurried)
+    request = Request(Order.of(size, edges), spacing, wishes, pins, sources, earlier, counts)
     if previous and previous.answers(intents, request, method):
         return previous.repinned(pins)
     return Arrangement(intents, request, lay_out(request, method), method)

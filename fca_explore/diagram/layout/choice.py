@@ -1,14 +1,13 @@
 """Where the nodes of a line diagram go: the choice of layout, and how it follows an earlier one."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from numpy import ndarray
 lazy import pygraphviz
 
 from fca_explore.diagram.layout.additive import Vectors
-from fca_explore.diagram.layout.layered import STEP, Sifter, spread
+from fca_explore.diagram.layout.layered import Sifter, snapped, spread
 from fca_explore.diagram.layout.order import Order
 from fca_explore.diagram.layout.request import SLIDE, Placement, Request, RowPlan
 
@@ -27,7 +26,7 @@ def lay_out(request: Request, method: str) -> Placement:
     if method == "dot":
         placement = _by_dot(request)
     elif method == "additive":
-        placement = _additive(request)[0]
+        placement = _additive(request, _vectors(request))[0]
     else:
         placement = _layered(request)
         continuing = request.previous is None or request.previous.steps is not None
@@ -41,16 +40,18 @@ def lay_out(request: Request, method: str) -> Placement:
 
 def _better(request: Request, layered: Placement) -> Placement:
     """The additive layout, whose parallel edges are easier to read, unless it costs too much."""
-    if request.counts is not None:
+    vectors = _vectors(request)
+    if request.counts is not None or vectors.y.max() > vectors.gap * (
+        request.order.depth.max() + 1
+    ):
         return layered
-    additive, clean = _additive(request)
+    additive, clean = _additive(request, vectors)
     plain, parallel = (
-        request.order.tangles(p.points[:, 0], p.points[:, 1], 0.0)[0][0]
+        request.order.tangles(p.points[:, 0], p.points[:, 1], 0.0).crossings[0]
         for p in (layered, additive)
     )
-    width, height = np.ptp(additive.points, axis=0)
+    width = np.ptp(additive.points[:, 0])
     compact = width <= 1.25 * np.ptp(layered.points[:, 0]) + 2 * request.spacing.across
-    compact &= height <= additive.gap * (request.order.depth.max() + 1)
     calm = _unrest(request, additive) <= _unrest(request, layered) + 0.01
     return additive if clean and compact and calm and parallel <= 1.15 * plain else layered
 
@@ -64,18 +65,14 @@ def _unrest(request: Request, placement: Placement) -> float:
     return float(np.nanmean(np.abs(request.inherited(old) - new))) / 1000
 
 
-def _snapped(x: Any) -> Any:
-    return STEP * np.round(x / STEP)
-
-
 def _layered(request: Request) -> Placement:
     plan, boxes = request.plan(folding=True), request.spacing.kind == "boxes"
     lift = round(_LIFT * plan.gap) * request.lifts
     if request.previous is not None:
         points = _following(request, request.previous, plan, lift)
     else:
-        half = _snapped(plan.width / 2 if boxes else 0.56 * plan.width + request.spacing.across / 4)
-        points = _rows(request, plan, -half, half, lift).afresh(request.hurried)
+        half = snapped(plan.width / 2 if boxes else 0.56 * plan.width + request.spacing.across / 4)
+        points = _rows(request, plan, -half, half, lift).afresh()
     if boxes:
         points = _shelved(request, plan, points[:, 0])
         return Placement(points, plan.rows, plan.gap, gridded=plan.shelves > 2)
@@ -109,13 +106,15 @@ def _following(request: Request, previous: Placement, plan: RowPlan, lift: int) 
         middle, half = (left + right) / 2, _RENEWED * needed / 2
         x = middle + (x - middle) * min(2 * half / max(right - left, 1), 4)
         left, right = middle - half, middle + half
-    home = request.pinned(np.column_stack([_snapped(x), y]))
-    fixed, bounds = ~np.isnan(request.pins[:, 0]), (_snapped(left), _snapped(right))
+    before = earlier_rows / max(previous.rows.max(), 1)
+    rises = (before - plan.rows / max(plan.rows.max(), 1)) * SLIDE[1] / SLIDE[0]
+    home = request.pinned(np.column_stack([snapped(x), y]))
+    fixed, bounds = ~np.isnan(request.pins[:, 0]), (snapped(left), snapped(right))
     if not fixed.any():
-        return _rows(request, plan, *bounds, lift).following(home, fixed)
+        return _rows(request, plan, *bounds, lift).following(home, fixed, rises)
     # Pins may have pushed nodes out of their rows, where a lift could take one past its parent.
     rows = _rows(request, plan._replace(rows=home[:, 1]), *bounds, 0)
-    return np.column_stack([rows.following(home, fixed)[:, 0], y])
+    return np.column_stack([rows.following(home, fixed, rises)[:, 0], y])
 
 
 def _rows(request: Request, plan: RowPlan, left: float, right: float, lift: int) -> Sifter:
@@ -126,19 +125,23 @@ def _rows(request: Request, plan: RowPlan, left: float, right: float, lift: int)
     return Sifter(request.order, plan, left, right, lift, max(spacing.clearance, least), least)
 
 
-def _additive(request: Request) -> tuple[Placement, bool]:
+def _vectors(request: Request) -> Vectors:
+    spacing, plan = request.spacing, request.plan()
+    unit = snapped(0.6 * spacing.across)
+    return Vectors(request.order, plan.room, unit, plan.gap, min(spacing.clearance, 13))
+
+
+def _additive(request: Request, vectors: Vectors) -> tuple[Placement, bool]:
     """The layout, and whether it is free of collisions."""
-    spacing, previous, plan = request.spacing, request.previous, request.plan()
-    unit = _snapped(0.6 * spacing.across)
-    vectors = Vectors(request.order, plan.room, unit, plan.gap, min(spacing.clearance, 13))
+    previous = request.previous
     known = None
     if previous is not None and previous.steps is not None:
         known = request.inherited(previous.steps)[vectors.irreducibles]
-    found = vectors.search(known, request.hurried)
+    found = vectors.search(known)
     steps = np.full(request.order.size, np.nan)
     steps[vectors.irreducibles] = found
     points = np.column_stack([vectors.places(found), vectors.y])
-    return Placement(points, vectors.y, plan.gap, steps), vectors.is_clean(found)
+    return Placement(points, vectors.y, vectors.gap, steps), vectors.is_clean(found)
 
 
 def _by_dot(request: Request) -> Placement:

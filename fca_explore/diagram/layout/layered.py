@@ -3,6 +3,7 @@
 All budgets count steps, never seconds, so the result is the same on every machine.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -13,43 +14,73 @@ from fca_explore.diagram.layout.request import RowPlan
 from fca_explore.kernels import sifting
 
 STEP = 4.0
-_FRESH_BUDGET, _HURRIED_BUDGET, _FOLLOWING_BUDGET = 5e7, 7e6, 2.5e6
-_STARTS, _ROUNDS = 8, 10
-_RETRIED_UP_TO = 75
-_UNTANGLED_UP_TO = 150  # beyond, there is no room for it on a slide
-_GRID = 8  # places that are multiples of this many steps are preferred, which looks regular
+_COARSE = 16.0  # the step while the order of a row is sought
+
+# Work is counted in pairs of edges. A sweep that keeps clear of nodes takes so many plain ones.
+_FRESH_BUDGET, _FOLLOWING_BUDGET = 3.4e7, 8e6
+_CLEARING, _LIFTED = 4, 12
+_ENTRANTS = (10, 8, 4, 2, 2, 1, 1)  # how many are left in each round
+_POLISHES = ((0.7, 3.0), (1.0, 1.5), (1.0, 0.0))  # share of the clearance, and noise
+_SMOOTHINGS = 24
+_FINALISTS, _SWEEPS_PER_FINALIST = 3, 800  # in small diagrams, where every flaw shows
+# Up to so many nodes, so many sweeps may go to untangling. Beyond, a slide has no room for it.
+_UNTANGLING = ((100, 16), (160, 3))
 _NEAT_BELOW = 60  # in smaller diagrams, even rows and spaces are worth more and more crossings
 
 # Costs, in crossings.
 _COLLISION = 40.0
-_CROWDING = 0.06  # for each pixel of room that a node lacks
+_CROWDING = 0.07  # for each pixel of room that a node lacks
 _TENSION = 0.06  # for an edge at 45 degrees
-_LIFTING = 0.5
+_LIFTING = 0.6
 _OFF_GRID = 0.25
 _NOISE = 1.5
-_PULL = 55.0  # for moving a surviving node across the whole picture
-_UNREST = 2.5  # moving all of them by a tenth of its width must save this many tenths of crossings
+_PULLS = (180.0, 80.0, 35.0, 14.0)  # for moving a surviving node across the whole picture
+_UNREST = 3.5  # moving all of them by a tenth of its width must save this many tenths of crossings
 _RESTLESS = 20.0  # any move counts as this many pixels longer
-_SQUEEZE = 0.5  # the share of its room that a new node gets by pushing; more would move whole rows
+_SQUEEZE = 0.4  # the share of its room that a new node gets by pushing; more would move whole rows
 
 
 def spread(x: ndarray, rows: ndarray, rooms: ndarray, left: float, right: float) -> ndarray:
-    """Push the nodes of each row apart, in their order, until each has its room."""
-    by_place = np.lexsort((x, rows))
-    room, row = rooms[by_place], rows[by_place]
-    packed = np.cumsum(room) - room / 2
-    start, end = packed[np.searchsorted(row, row)], packed[np.searchsorted(row, row, "right") - 1]
-    lift = row * 2.0**24  # keeps the running extremes within their rows
-    slack = x[by_place] - packed + lift
-    slack = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2 - lift
-    places = np.empty_like(x)
-    places[by_place] = np.clip(slack, left - start, right - end) + packed
-    return STEP * np.floor(places / STEP + 0.5)
+    """Push the nodes of each row apart, in their order, until each has its room.
+
+    ``x`` may hold several layouts, one under the other.
+    """
+    lift = rows * 2.0**24  # keeps the order, and the running extremes, within each row
+    lifted = np.atleast_2d(x + lift)
+    by_place, lift = lifted.argsort(kind="stable"), np.sort(lift)
+    layouts, room = np.arange(len(lifted))[:, None], rooms[by_place]
+    packed = room.cumsum(axis=1) - room / 2
+    start, end = packed[:, lift.searchsorted(lift)], packed[:, lift.searchsorted(lift, "right") - 1]
+    slack = lifted[layouts, by_place] - packed
+    slack = np.maximum.accumulate(slack, 1) + np.minimum.accumulate(slack[:, ::-1], 1)[:, ::-1]
+    places = np.minimum(np.maximum(slack / 2 - lift, left - start), right - end) + packed
+    lifted[layouts, by_place] = snapped(places)
+    return lifted.reshape(x.shape)
+
+
+def snapped[X: (float, ndarray)](x: X) -> X:
+    return STEP * ((x / STEP + 0.5) // 1)
+
+
+def _links(edges: ndarray, rows: ndarray, play: float) -> ndarray:
+    """The links of ``sifting.sift``, if two nodes of a row differ by up to ``play`` in height."""
+    # In the order of their heights, the edges that may cross a given one lie together.
+    edges = edges[rows[edges].sum(axis=1).argsort(kind="stable")]
+    (top, bottom), ends = rows[edges.T], edges.ravel().argsort(kind="stable")
+    first = np.maximum.accumulate(bottom).searchsorted(top - play, "right")
+    last = np.minimum.accumulate(top[::-1])[::-1].searchsorted(bottom + play)
+    own = ends // 2
+    return np.column_stack([edges.ravel()[ends ^ 1], own, first[own], last[own]])
+
+
+def _crossings(nodes: ndarray) -> ndarray:
+    """About how many there are: the last sweep saw each from four nodes."""
+    return nodes[..., sifting.CROSSINGS, :].sum(axis=-1) / 4
 
 
 @dataclass(eq=False)
 class Sifter:
-    """Nodes on a ``grid``, between ``left`` and ``right``.
+    """Nodes between ``left`` and ``right``.
 
     A node may leave its row by ``lift``. It keeps ``clearance`` from foreign edges or, where there
     is no such place, ``least_clearance``.
@@ -65,84 +96,123 @@ class Sifter:
 
     def __post_init__(self) -> None:
         size, edges, (rows, room, _, gap, *_) = self.order.size, self.order.edges, self.plan
-        self._nodes = nodes = np.zeros((9, size))
+        self._nodes = nodes = np.zeros((sifting.LACK + 1, size))
         nodes[[sifting.Y, sifting.ROW, sifting.ROOM]] = rows, rows, room
         self._x, self._y, self._hits = nodes[sifting.X], nodes[sifting.Y], nodes[sifting.HITS]
         self._band = np.floor(rows / (gap / 2) + 0.5)
-        self._sweep_cost = 2 * len(edges) * (len(edges) + size) + 1000 * size
-        places = np.arange(self.left // STEP, self.right // STEP + 2)
-        self._off_grid = _OFF_GRID * (places % _GRID != 0)
-        self._scratch = np.zeros((4, len(places)))
+        self._degrees = np.bincount(edges.ravel(), minlength=size)
+        self._starts = np.concatenate([[0], self._degrees.cumsum()])
+        self._level_links, self._lifted_links = (_links(edges, rows, p) for p in (0, 2 * self.lift))
         self._dice, self._span = Dice(), max(self.right - self.left, 300)
+        places = int(self._span / STEP) + 1 + 2 * sifting.MARGIN
+        self._luck = self._dice.roll(places + sifting.LUCK) / 2**31
+        self._lines = np.zeros((4, len(edges) + size))
+        self._tally = np.zeros((3, max(places, len(edges) + size)), np.int64)
+        first, last = self._level_links[:, 2:].T
+        self._sweep = int((last - first + 32).sum()) + size * (size // 2 + places // 4)
         neatness = min(max(_NEAT_BELOW**3 / size**3, 1.0), 8.0)
-        self._crowding, self._lifting = _CROWDING * min(neatness, 2.5), _LIFTING * neatness
+        self._crowding, self._lifting = _CROWDING * min(neatness, 3.0), _LIFTING * neatness
         self._tension = _TENSION * min(neatness, 3.0) / gap
-        # Sorted by height, the edges make the kernel's branches predictable.
-        self._edges = edges[np.lexsort(rows[edges].T[::-1])]
+        self._turn = 0
 
-    def afresh(self, hurried: bool) -> ndarray:
-        """The points of the best of several starts."""
-        everyone = np.arange(self.order.size)
-        budget = min(_HURRIED_BUDGET * max(self.order.size // 100, 1), _FRESH_BUDGET)
-        budget = budget if hurried else _FRESH_BUDGET
-        sweeps = int(budget // self._sweep_cost)
-        starts = min(max(sweeps // (3 * _ROUNDS), 1), 2 if hurried else _STARTS)
-        rounds = min(_ROUNDS, sweeps // 2)
-        best, least = self._nodes, np.inf
-        for _ in range(starts):
-            self._start()
-            for turn in range(rounds):
-                noise = _NOISE * (rounds - 1 - turn) / rounds
-                self._sift(self._dice.shuffled(everyone), 0.0, noise=noise)
-                self._spread()
-            self._centre()
-            for turn in range(min(3, sweeps)):
-                self._sift(everyone, self.clearance, lifting=turn > 0 and sweeps > 8)
-            cost = self._cost() if starts > 1 else 0
-            if cost < least:
-                best, least = self._nodes.copy(), cost
-        self._nodes[:] = best
-        for _ in range(min(3, sweeps // 40)):
-            self._sift(everyone, self.clearance, lifting=True)
-        self._untangle(everyone, sweeps // 8)
+    def afresh(self) -> ndarray:
+        """Several starts compete: first for the order of the rows, and then for the places."""
+        everyone, sweeps = np.arange(self.order.size), int(_FRESH_BUDGET // self._sweep)
+        lifted = min(sweeps // (3 * _LIFTED // 2), len(_POLISHES) + 1)
+        plain = sweeps - lifted * _LIFTED if lifted else sweeps // 2
+        entrants = _ENTRANTS if plain >= sum(_ENTRANTS) else (1,) * min(plain, 10)
+        finalists = min(max(sweeps // _SWEEPS_PER_FINALIST, 1), _FINALISTS)
+        tries = self._ordered([max(left, finalists) for left in entrants])
+        x = tries[:, sifting.X]
+        x -= snapped((x.min(axis=1) + x.max(axis=1)) / 2)[:, None]
+        for share, noise in _POLISHES[len(_POLISHES) + 1 - lifted :]:
+            tuning = self._tuning(STEP, share * self.clearance, True, noise)
+            for nodes in tries:
+                self._run(nodes, self._lifted_links, everyone, tuning)
+        self._nodes[:] = self._best(tries, 1)[0]
+        if sweeps >= _CLEARING // 2:
+            self._sift(everyone, self.clearance, lifting=lifted > 0)
+        self._untangle(everyone)
         return np.column_stack([self._x, self._y])
 
-    def following(self, home: ndarray, fixed: ndarray) -> ndarray:
+    def _ordered(self, entrants: Sequence[int]) -> ndarray:
+        """The nodes of each start that is left after some rounds with so many ``entrants``."""
+        rounds, size = len(entrants), self.order.size
+        tries = np.tile(self._nodes, (max(entrants, default=1), 1, 1))
+        tries[:, sifting.X] = self._spread(self._smoothed(len(tries)))
+        orders = self._dice.roll(rounds * size).reshape(rounds, size).argsort(kind="stable")
+        for turn, (left, movers) in enumerate(zip(entrants, orders, strict=True)):
+            tries = self._best(tries, left)
+            tuning = self._tuning(_COARSE, 0.0, False, _NOISE * (rounds - 1 - turn) / rounds)
+            for nodes in tries:
+                self._run(nodes, self._level_links, movers, tuning)
+            tries[:, sifting.X] = self._spread(tries[:, sifting.X])
+        return tries
+
+    def _smoothed(self, count: int) -> ndarray:
+        """From random places, draw each node to its neighbours and widen the picture again."""
+        size, edges = self.order.size, self.order.edges
+        offsets = size * np.arange(count)[:, None]
+        ends, others = ((both.ravel() + offsets).ravel() for both in (edges, edges[:, ::-1]))
+        x, shares = self._dice.roll(count * size), np.tile(self._degrees + 1.0, count)
+        for _ in range(_SMOOTHINGS):
+            x = (x + np.bincount(ends, x[others], len(x))) / shares
+        x = x.reshape(count, size)
+        x -= x.min(axis=1, keepdims=True)
+        return self.left + np.rint(
+            x * (self.right - self.left) / x.max(1, keepdims=True).clip(1e-3)
+        )
+
+    def _best(self, tries: ndarray, count: int) -> ndarray:
+        """The cheapest states of the nodes. Sums are of whole numbers, so their order is free."""
+        if count >= len(tries):
+            return tries
+        (upper, lower), x, y = self.order.edges.T, tries[:, sifting.X], tries[:, sifting.Y]
+        dx, dy = x[:, upper] - x[:, lower], y[:, lower] - y[:, upper]
+        stretch = np.rint(dx * dx / (dy + sifting.ROW_HEIGHT)).sum(axis=1)
+        costs = _crossings(tries) + 2 * self._tension * stretch
+        costs += self._crowding * np.rint(tries[:, sifting.LACK]).sum(axis=1) / 2
+        costs += (self._lifting * (y != self.plan.rows).sum(axis=1)) + 2 * tries[
+            :, sifting.HITS
+        ].sum(axis=1)
+        return tries[costs.argsort(kind="stable")[:count]]
+
+    def following(self, home: ndarray, fixed: ndarray, rises: ndarray) -> ndarray:
         """Points close to ``home``, whose x is NaN for new nodes; ``fixed`` nodes stay there.
 
         Where there is time, looser tries compete: a larger move must undo a share of all crossings.
+        A node that ``rises`` anyway, by some share of the picture, is cheaper to move sideways.
         """
-        tries = 3 if np.isnan(home[:, 0]).any() and self.order.size <= _RETRIED_UP_TO else 1
+        sweeps = int(_FOLLOWING_BUDGET // self._sweep)
+        tries = max(sweeps // (3 * _LIFTED), 1) if np.isnan(home[:, 0]).any() else 1
         best, least = home, np.inf
-        for looseness in range(tries):
-            points = self._follow(home, fixed, _PULL / 2**looseness)
-            moved = np.nansum(np.round(np.abs(points[:, 0] - home[:, 0])))
-            unrest = moved / self._span / self.order.size
-            cost = (self._crossings() + 8) * (1 + _UNREST * unrest) + _COLLISION * self._hits.sum()
+        for pull in _PULLS[:tries]:
+            self._follow(home, fixed, pull, sweeps)
+            dx, dy = self._x - home[:, 0], rises * self._span
+            moved = np.nansum(np.rint(np.sqrt(dx * dx + dy * dy) - np.abs(dy)))
+            unrest = _UNREST * moved / self._span / self.order.size
+            cost = (_crossings(self._nodes) + 8) * (1 + unrest) + _COLLISION * self._hits.sum()
             if cost < least:
-                best, least = points, cost
+                best, least = np.column_stack([self._x, self._y]), cost
         return best
 
-    def _follow(self, home: ndarray, fixed: ndarray, pull: float) -> ndarray:
+    def _follow(self, home: ndarray, fixed: ndarray, pull: float, sweeps: int) -> None:
+        """One try, with the work of about so many plain ``sweeps``."""
         new, free = np.isnan(home[:, 0]), np.flatnonzero(~fixed)
         self._go_home(home, new, pull)
         self._hold_frame(np.flatnonzero(~new & ~fixed))
-        newcomers, sweeps = np.flatnonzero(new), int(_FOLLOWING_BUDGET // self._sweep_cost)
-        if self._sweep_cost * len(newcomers) > _FRESH_BUDGET * len(new) / 2:
-            self._spread()
-            self._x[fixed] = home[fixed, 0]
-            return np.column_stack([self._x, self._y])
-        for movers in [newcomers, *[free] * min(3, sweeps // 2)] if new.any() else []:
+        newcomers = np.flatnonzero(new)
+        if _CLEARING * self._sweep * len(newcomers) > _FRESH_BUDGET * len(new):
+            self._x[:] = np.where(fixed, home[:, 0], self._spread(self._x))
+            return
+        for movers in [newcomers, *[free] * min(3, sweeps // 8)] if new.any() else []:
             self._sift(movers, 0.0)
-            self._spread(_SQUEEZE)
-            self._x[fixed] = home[fixed, 0]
-        self._sift(newcomers, self.clearance, lifting=sweeps > 0)
-        if self._sweep_cost < 2 * _FOLLOWING_BUDGET:
-            self._sift(free, self.clearance)
-        if sweeps > 2:
-            self._sift(free, self.clearance, lifting=True)
-            self._untangle(free, sweeps)
-        return np.column_stack([self._x, self._y])
+            self._x[:] = np.where(fixed, home[:, 0], self._spread(self._x, _SQUEEZE))
+        self._sift(newcomers, self.clearance, lifting=sweeps >= _CLEARING)
+        lifted = min(sweeps // (3 * _LIFTED // 2), 2)
+        for _ in range(lifted or int(sweeps >= _CLEARING)):
+            self._sift(free, self.clearance, lifting=lifted > 0)
+        self._untangle(free)
 
     def _go_home(self, home: ndarray, new: ndarray, pull: float) -> None:
         """New nodes start under their parents; the others are pulled to where they were."""
@@ -163,39 +233,31 @@ class Sifter:
             self._nodes[sifting.HOME_X, ends] = self._x[ends] = self.left, self.right
             self._nodes[sifting.PULL, ends] *= len(kept) / 3
 
-    def _start(self) -> None:
-        """From random places, draw each node to its neighbours and widen the picture again."""
-        size = self.order.size
-        ends, others = self.order.edges.ravel(), self.order.edges[:, ::-1].ravel()
-        degree = np.bincount(ends, minlength=size) + 1
-        x = self._dice.roll(size) % 1024 - 512.0
-        for _ in range(12):
-            x = np.round((np.bincount(ends, x[others], size) + x) / degree * 16)
-            x = np.round((x - x.sum() // size) * ((self.right - self.left) / max(np.ptp(x), 1)))
-        self._x[:], self._y[:] = x, self.plan.rows
-        self._spread()
-        self._centre()
-
-    def _spread(self, share: float = 1.0) -> None:
-        self._x[:] = spread(self._x, self._band, share * self.plan.room, self.left, self.right)
-
-    def _centre(self) -> None:
-        self._x -= STEP * np.round((self._x.min() + self._x.max()) / (2 * STEP))
+    def _spread(self, x: ndarray, share: float = 1.0) -> ndarray:
+        return spread(x, self._band, share * self.plan.room, self.left, self.right)
 
     def _sift(
         self, movers: ndarray, clearance: float, lifting: bool = False, noise: float = 0.0
     ) -> None:
-        rows, _, _, gap, fold, _ = self.plan
-        costs = _COLLISION, self._crowding, self._tension, noise / 2**31, _RESTLESS
-        lifts = self.lift * lifting, self._lifting, rows.max() + gap * (fold > 1.5), fold
-        tuning = np.array([self.left, STEP, clearance, *costs, *lifts])
-        self._scratch[3] = self._off_grid * (clearance > 0)
-        seed = int(self._dice.roll(1)[0])
-        sifting.sift(self._nodes, self._edges, movers, tuning, self._scratch, seed)
+        level = not lifting and (self._y == self.plan.rows).all()
+        links = self._level_links if level else self._lifted_links
+        self._run(self._nodes, links, movers, self._tuning(STEP, clearance, lifting, noise))
 
-    def _untangle(self, free: ndarray, sweeps: int) -> None:
-        """Shake the nodes that are still too near a foreign edge, for up to so many ``sweeps``."""
-        moves = 2 * sweeps * len(free) * (self.order.size <= _UNTANGLED_UP_TO)
+    def _tuning(self, step: float, clearance: float, lifting: bool, noise: float) -> ndarray:
+        rows, _, _, gap, fold, _ = self.plan
+        places = self.left, step, (self.right - self.left) // step + 1
+        costs = _COLLISION, self._crowding, self._tension, noise, _RESTLESS
+        lifts = self.lift * lifting, self._lifting, rows.max() + gap * (fold > 1.5), fold
+        return np.array([*places, clearance, *costs, *lifts, _OFF_GRID * (clearance > 0)])
+
+    def _run(self, nodes: ndarray, links: ndarray, movers: ndarray, tuning: ndarray) -> None:
+        self._turn += 1
+        work = self._lines, self._tally
+        sifting.sift(nodes, self._starts, links, movers, tuning, self._luck, *work, self._turn)
+
+    def _untangle(self, free: ndarray) -> None:
+        """Shake the nodes that are still too near a foreign edge."""
+        moves = len(free) * next((n for most, n in _UNTANGLING if self.order.size <= most), 0)
         for turn in range(60):
             stuck = free[self._hits[free] > 0]
             moves -= len(stuck)
@@ -207,23 +269,3 @@ class Sifter:
             if shaking:  # they may now be in the way of others
                 self._sift(free, clearance)
                 moves -= len(free) // 3
-
-    def _crossings(self) -> float:
-        """About how many there are: the last sweep saw each from four nodes."""
-        return self._nodes[sifting.CROSSINGS].sum() / 4
-
-    def _cost(self) -> float:
-        """As the kernel counts it. Sums are over whole numbers, so their order cannot matter."""
-        (upper, lower), x, y = self.order.edges.T, self._x, self._y
-        dx = x[upper] - x[lower]
-        stretch = np.round(dx * dx / (y[lower] - y[upper] + 30)).sum()
-        by_place = np.lexsort((x, y))
-        room, gaps = self.plan.room[by_place], np.diff((x + 2.0**24 * y)[by_place])
-        crowded = np.maximum(np.floor(self.plan.fold * (room[1:] + room[:-1]) / 2 - gaps), 0).sum()
-        return (
-            self._crossings()
-            + self._tension * stretch
-            + self._crowding * crowded
-            + self._lifting * np.count_nonzero(y != self.plan.rows)
-            + 2 * self._hits.sum()
-        )

@@ -2,11 +2,20 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.kernels.sifting import count_tangles
+from fca_explore.kernels.tangles import count_tangles
+
+
+class Tangles(NamedTuple):
+    """Crossings; nodes within the clearance of a foreign edge; and those within 1.6 times that."""
+
+    crossings: ndarray
+    collisions: ndarray
+    grazes: ndarray
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +49,12 @@ class Order:
             heights[upper] = min(heights[upper], heights[lower] - gap)
         return np.array(heights, np.float64)
 
-    def tangles(self, xs: ndarray, y: ndarray, clearance: float) -> tuple[ndarray, ndarray]:
-        """For each row of ``xs``, the crossings, and how often a node is near a foreign edge."""
+    def tangles(self, xs: ndarray, y: ndarray, clearance: float) -> Tangles:
+        """Those of each row of ``xs``."""
         xs = np.array(xs, np.float64, order="C").reshape(-1, self.size)
-        out = np.zeros((len(xs), 2))
+        out = np.zeros((len(xs), 3))
         count_tangles(xs, y.astype(np.float64), self.edges, float(clearance), out)
-        return out[:, 0], out[:, 1]
+        return Tangles(*out.T)
 
 
 class Dice:

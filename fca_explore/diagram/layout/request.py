@@ -78,8 +78,7 @@ class Request:
     """What to lay out.
 
     ``wishes`` is the width of each node's labels, and ``pins`` is NaN for free nodes. ``sources``
-    is each node's index in ``previous``, or -1. With ``counts``, heights follow them. A ``hurried``
-    layout is part of an interaction.
+    is each node's index in ``previous``, or -1. With ``counts``, heights follow them.
     """
 
     order: Order
@@ -89,7 +88,6 @@ class Request:
     sources: ndarray
     previous: Placement | None = None
     counts: ndarray | None = None
-    hurried: bool = False
 
     @property
     def lifts(self) -> bool:

@@ -24,7 +24,7 @@ def key_of(intent: frozenset[str]) -> str:
 
 def hovered(names: Sequence[str], total: int | None = None) -> str:
     """Names in braces, cut short, for a tooltip."""
-    short = (shortened(name, 200) for name in names)
+    short = [shortened(name, 200) for name in names[:_NAMES_ON_HOVER]]
     return braces(short, _NAMES_ON_HOVER, len(names) if total is None else total)
 
 
@@ -39,9 +39,14 @@ def rule_title(
 
 
 def _first_bits(row: ndarray, most: int) -> ndarray:
-    words = np.flatnonzero(row)[:most]
-    word, bit = np.divmod(bitsets.positions(row[words])[:most], 64)
-    return words[word] * 64 + bit
+    """The positions of the first few set bits, without unpacking a row that may have millions."""
+    found: list[int] = []
+    for word in row.nonzero()[0][:most].tolist():
+        bits = int(row[word])
+        while bits and len(found) < most:
+            found.append(64 * word + (bits & -bits).bit_length() - 1)
+            bits &= bits - 1
+    return np.array(found, np.int64)
 
 
 class Subject:

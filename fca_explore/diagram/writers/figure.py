@@ -11,10 +11,11 @@ from matplotlib.backend_bases import RendererBase
 from matplotlib.collections import PatchCollection
 from matplotlib.figure import Figure
 from matplotlib.text import Text as Words
+from matplotlib.transforms import Affine2D
 
 from fca_explore.diagram.scene import Scene, Shape, Text
 from fca_explore.diagram.style import DASH, STYLES
-from fca_explore.diagram.writers.pens import PIXELS_PER_INCH, font, outline, rgba
+from fca_explore.diagram.writers.pens import PIXELS_PER_INCH, font, matrices, outline, rgba
 
 
 def _points_per_pixel(artist: Any) -> float:
@@ -60,7 +61,8 @@ def _words(shape: Text) -> Artist:
 
 
 def _patch(shape: Shape) -> patches.Patch:
-    path, fill, stroke, width, dashed = outline(shape)
+    curve, place, fill, stroke, width, dashed = outline(shape)
+    path = curve.transformed(Affine2D(matrices([place])[0]))
     dashes = (0, (DASH / width,) * 2) if dashed else "solid"
     return patches.PathPatch(path, fc=fill, ec=stroke, lw=width, ls=dashes)
 

@@ -1,5 +1,6 @@
 """A scene's shapes in matplotlib's terms: outlines, colours and fonts."""
 
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -10,18 +11,27 @@ from matplotlib.font_manager import FontProperties
 from matplotlib.patches import BoxStyle
 from matplotlib.path import Path as Curve
 from matplotlib.textpath import text_to_path
+from numpy import ndarray
 
 from fca_explore.diagram import text
-from fca_explore.diagram.scene import Box, Circle, Path, Shade, Shape, Text
+from fca_explore.diagram.scene import Box, Circle, Shade, Shape, Text
 from fca_explore.diagram.style import STYLES, Ink
 
 PIXELS_PER_INCH = 96
 
 type Rgba = tuple[float, float, float, float]
+type Matrix = tuple[float, float, float, float, float, float]
+"""An affine map, as (a, c, e, b, d, f): x becomes a x + c y + e, and y becomes b x + d y + f."""
+
+_IN_PLACE = (1.0, 0.0, 0.0, 0.0, 1.0, 0.0)
+_SEGMENT, _CIRCLE = Curve([(0, 0), (1, 0)]), Curve.unit_circle()
 
 
 class Outline(NamedTuple):
+    """A curve, which many shapes may share, and the ``place`` that it is taken to."""
+
     curve: Curve
+    place: Matrix
     fill: Rgba
     stroke: Rgba
     width: float
@@ -71,28 +81,41 @@ def _letters(shape: Text) -> Curve:
     return Curve(points, codes)
 
 
-def _moved(curve: Curve, scale: float, x: float, y: float) -> Curve:
-    return Curve(np.multiply(curve.vertices, scale) + np.array([x, y]), curve.codes)
+@lru_cache(maxsize=1024)
+def _rounded(width: float, height: float, corner: float) -> Curve:
+    return BoxStyle.Round(0, corner)(0, 0, width, height, 1)
+
+
+def _at(x: float, y: float, scale: float = 1.0) -> Matrix:
+    return scale, 0.0, x, 0.0, scale, y
 
 
 def outline(shape: Shape) -> Outline:
     style = STYLES[shape.style]
     if isinstance(shape, Text):
-        curve = _moved(_letters(shape._replace(x=0, y=0)), 1, shape.x, shape.y)
-        return Outline(curve, rgba(style.fill), rgba(None), 0)
-    fill = rgba(style.fill, shape.color)
+        curve = _letters(Text(shape.style, 0, 0, shape.text, shape.centred))
+        return Outline(curve, _at(shape.x, shape.y), rgba(style.fill), rgba(None), 0)
+    fill, place = rgba(style.fill, shape.color), _IN_PLACE
     if isinstance(shape, Shade):
         # A stroke of no length is not drawn at all, so a lone node gets a very short one.
         ends = [end for start, (x, y) in shape.segments for end in (start, (x + 0.2, y))]
         curve = Curve(ends, [Curve.MOVETO, Curve.LINETO] * len(shape.segments))
-        return Outline(curve, rgba(None), fill, 2 * shape.radius)
+        return Outline(curve, place, rgba(None), fill, 2 * shape.radius)
     if isinstance(shape, Circle):
-        curve = _moved(Curve.unit_circle(), shape.radius, shape.x, shape.y)
+        curve, place = _CIRCLE, _at(shape.x, shape.y, shape.radius)
     elif isinstance(shape, Box):
-        curve = BoxStyle.Round(0, shape.corner)(shape.left, shape.top, shape.width, shape.height, 1)
+        curve, place = _rounded(shape.width, shape.height, shape.corner), _at(shape.left, shape.top)
         fill = fill if shape.opacity is None else to_rgba(fill, shape.opacity)
+    elif style.fill:
+        curve = Curve([*shape.points, shape.points[0]], closed=True)
+    elif len(shape.points) == 2:
+        (x, y), (u, v) = shape.points
+        curve, place = _SEGMENT, (u - x, y - v, x, v - y, u - x, y)
     else:
-        assert isinstance(shape, Path)
-        closed = bool(style.fill)
-        curve = Curve([*shape.points, shape.points[0]] if closed else shape.points, closed=closed)
-    return Outline(curve, fill, rgba(style.stroke), style.width, style.dashed)
+        curve = Curve(shape.points)
+    return Outline(curve, place, fill, rgba(style.stroke), style.width, style.dashed)
+
+
+def matrices(places: Sequence[Matrix]) -> ndarray:
+    """As matplotlib has them, with a third row."""
+    return np.array([(*place, 0.0, 0.0, 1.0) for place in places]).reshape(-1, 3, 3)

@@ -62,7 +62,7 @@ class Layout:
             return _loosened(placed, pins) if fits else draw(pinned=pins)
         drawn = draw(pinned=pins, previous=_bare(self.drawing))
         outer, *inner = drawn._drawing.arrangements
-        if not any(level.request.hurried for level in inner):
+        if not any(level.request.previous for level in inner):
             return drawn
         # Pins do not reach into nested boxes, so what is in them may not depend on the past.
         levels: Any = outer, *(None for _ in inner)
