@@ -5,49 +5,44 @@ from numpy import ndarray
 
 from fca_explore.core import bitsets
 from fca_explore.core.errors import LimitError
+from fca_explore.core.intent_tree import IntentTree
 from fca_explore.core.progress import Progress
-from fca_explore.core.threads import run_tasks
-from fca_explore.kernels.covers import PARENT, build_tree, keep_covers, link_branches
+from fca_explore.core.threads import n_tasks_for, run_tasks
+from fca_explore.kernels.covers import keep_covers, link_branches
+from fca_explore.kernels.intent_tree import GENERATOR
 
 MAX_EDGES = 300_000_000
-_BRIEF_CONCEPTS = 2000
+_BRIEF_CONCEPTS = 6000
 
 
-def intent_tree(intents: ndarray) -> tuple[ndarray, ndarray, ndarray | None]:
-    """The intents in numeric order, their tree, and the order if they had to be sorted."""
-    intents, order = np.ascontiguousarray(intents), None
-    tree = np.empty((len(intents), 3), np.int32)
-    if not build_tree(intents, tree):
-        order = bitsets.numeric_order(intents).astype(np.int32)
-        intents = intents.take(order, axis=0)
-        build_tree(intents, tree)
-    return intents, tree, order
-
-
-def cover_edges(intents: ndarray) -> ndarray:
+def cover_edges(intents: ndarray | IntentTree) -> ndarray:
     """The pairs (upper, lower) of neighbours among distinct sets closed under intersection."""
     if len(intents) < 2:
         return np.empty((0, 2), np.int32)
-    intents, tree, order = intent_tree(intents)
-    roots = np.flatnonzero(tree[:, PARENT] == 0)[1:]
+    tree, order = (intents, None) if isinstance(intents, IntentTree) else IntentTree.of(intents)
+    nodes, roots = tree.nodes(), np.flatnonzero(tree.parents == 0)[1:]
+    root_of, in_doubt = np.zeros(tree.n_bits, np.int32), np.zeros(len(tree), np.bool_)
+    root_of[nodes[roots, GENERATOR]] = roots
+    brief = len(tree) <= _BRIEF_CONCEPTS
     with Progress("Linking", "edges") as progress:
-        branches = run_tasks(
+        parts = run_tasks(
             link_branches,
-            (intents, tree, roots),
-            len(roots),
-            np.dtype((np.int32, (2,))),
+            (nodes, tree.added.indptr, tree.added.indices, roots, root_of, in_doubt),
+            n_tasks_for(len(roots), brief),
+            np.dtype((np.int32, (3,))),
             MAX_EDGES,
             progress,
-            brief=len(intents) <= _BRIEF_CONCEPTS,
+            brief,
         )
-    if branches is None:
+    if parts is None:
         raise LimitError(
             f"This lattice has more than {MAX_EDGES:,} edges, the limit. "
             "Take an iceberg of it first, with lat.iceberg(minsupp=...)."
         )
-    edges = np.empty((sum(map(len, branches)), 2), np.int32)
-    linked = np.zeros(intents.shape, np.uint64)
+    doubted = np.flatnonzero(in_doubt)
+    slots, rows = bitsets.inverse(doubted, len(tree)), tree.rows(doubted)
+    linked, edges = np.zeros(rows.shape, np.uint64), np.empty((sum(map(len, parts)), 2), np.int32)
     n_edges = 0
-    for root, links in zip(roots.tolist(), branches, strict=True):
-        n_edges = keep_covers(intents, links, root, linked, edges, n_edges)
+    for links in parts:
+        n_edges = keep_covers(links, slots, rows, linked, edges, n_edges)
     return edges[:n_edges] if order is None else order[edges[:n_edges]]

@@ -19,8 +19,7 @@ from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
-from fca_explore.kernels.itemsets import meet_with
-from fca_explore.kernels.supports import first_holders
+from fca_explore.kernels.itemsets import first_holders, meet_with
 
 MAX_ITEMSETS = 20_000_000
 _NAMED_AT_ONCE = 1 << 16

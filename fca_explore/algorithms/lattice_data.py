@@ -122,14 +122,14 @@ class LatticeData:
         return support(self.concepts.weights[chosen], self.total)
 
     def intents(self, chosen: ndarray | slice = slice(None)) -> list[tuple[str, ...]]:
-        return self.attributes.tuples(self.concepts.lists_of(self.concepts.intents[chosen]))
+        return self.attributes.tuples(self.concepts.lists_of(self.concepts.rows(chosen)))
 
     @cached_property
     def edges(self) -> ndarray:
         """The cover relation, as rows (upper, lower)."""
         if isinstance(self.concepts, LinkedConcepts):
             return self.concepts.edges
-        return cover_edges(self.concepts.intents)
+        return cover_edges(self.concepts.stored)
 
     @cached_property
     def children(self) -> Incidence:
@@ -151,11 +151,11 @@ class LatticeData:
         return index
 
     def meet(self, indices: list[int]) -> int:
-        union = np.bitwise_or.reduce(self.concepts.intents[indices], axis=0)
+        union = np.bitwise_or.reduce(self.concepts.rows(indices), axis=0)
         return self.closure(self.concepts.attributes_of(union))
 
     def join(self, indices: list[int]) -> int:
-        common = np.bitwise_and.reduce(self.concepts.intents[indices], axis=0)
+        common = np.bitwise_and.reduce(self.concepts.rows(indices), axis=0)
         return self.closure(self.concepts.attributes_of(common))
 
     def iceberg(self, threshold: Threshold) -> LatticeData:

@@ -1,29 +1,43 @@
 """The default miner: Close-by-One on bitsets (see ``kernels.close_by_one``)."""
 
-import math
-from collections.abc import Callable
-from functools import cache, partial
+import time
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.algorithms.sampling import verdicts
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
 from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.intent_tree import IntentTree
 from fca_explore.core.progress import Progress
-from fca_explore.core.threads import run_tasks
+from fca_explore.core.threads import in_threads, n_tasks_for, run_tasks
 from fca_explore.core.weights import total_weight
-from fca_explore.kernels.close_by_one import mine_branches
+from fca_explore.kernels.close_by_one import TRAILER, read_stream
+from fca_explore.kernels.mine_lists import mine_lists, sort_lists
+from fca_explore.kernels.mine_packed import mine_packed
 
 _BRIEF_STEPS = 1 << 16
 _ALWAYS_DENSE_WORDS = 4
 _DENSE_CROSSES_PER_WORD = 2.5
-_MANY_ROWS = 1 << 20
-_LONG_RUN = 100_000  # concepts after which a wide table is tested for being hopeless
-_FIRST_PART = 32
+_BLOCK_ROWS = 1 << 15  # their hash table fits in a core's cache
+_LONG_SECONDS = 0.3
+_SAMPLING_SECONDS = 0.02
 _MOST_WEIGHTED_BYTES = 1 << 31
 _REVERSED_BYTES = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
+
+
+class _Rows(NamedTuple):
+    """``size`` rows, as the ``arrays`` that a task kernel reads."""
+
+    kernel: Callable[..., int]
+    arrays: tuple[ndarray, ...]
+    size: int
 
 
 class _Hopeless(Exception):
@@ -31,41 +45,20 @@ class _Hopeless(Exception):
 
 
 class _Watch(Progress):
-    """Asks once, when a run has become long, whether it is hopeless. Short runs pay nothing."""
+    """Once a run is long, spends a little time at each report on whether it is hopeless."""
 
-    is_hopeless: Callable[[], bool] | None = None
+    def __init__(self, hopeless: Iterable[bool]) -> None:
+        super().__init__("Mining", "concepts")
+        self._hopeless = hopeless
 
     def update(self, done: int) -> None:
         super().update(done)
-        if done > _LONG_RUN and (ask := self.is_hopeless):
-            self.is_hopeless = None
-            if ask():
-                raise _Hopeless
-
-
-def _a_part_exceeds(
-    incidence: Incidence, bits: ndarray, mincount: int, limit: int, units: ndarray | None = None
-) -> bool:
-    """Whether a few of the attributes already give more than ``limit`` concepts.
-
-    Each of their extents is one of the whole, and they cost far less time and memory. Growth
-    over small parts tells whether a part of up to a third of the attributes is worth a try.
-    """
-
-    def n_concepts(size: int) -> int | None:
-        part = incidence.take_attributes(np.sort(bits[np.arange(size) * len(bits) // size]))
-        found = prepared(part, mincount, units, watched=False)(mincount, limit)
-        return None if found is None else len(found)
-
-    size, before, now = _FIRST_PART // 2, 1, n_concepts(_FIRST_PART // 2)
-    while now is not None and size <= max(len(bits) // 16, _FIRST_PART):
-        size, before, now = 2 * size, now, n_concepts(2 * size)
-    if now is None:
-        return True
-    if now < 2 * before:
-        return False
-    needed = size * (2 * limit / now) ** (1 / math.log2(now / before))  # growth may slow down
-    return needed <= len(bits) / 3 and n_concepts(math.ceil(needed)) is None
+        if (now := time.monotonic()) - self._start >= _LONG_SECONDS:
+            for is_certain in self._hopeless:
+                if is_certain:
+                    raise _Hopeless
+                if time.monotonic() - now > _SAMPLING_SECONDS:
+                    break
 
 
 def mine(
@@ -84,7 +77,6 @@ def prepared(
     incidence: Incidence,
     least: int,
     units: ndarray | None = None,
-    watched: bool = True,
     bits: ndarray | None = None,
 ) -> Callable[[int, int], Concepts | None]:
     """``mine`` for any count from ``least`` up. Narrow rows are merged just once for all."""
@@ -94,13 +86,12 @@ def prepared(
     shape = total_weight(incidence.n_objects, units), incidence.n_attributes
     narrow = width <= _ALWAYS_DENSE_WORDS
     dense = narrow or _DENSE_CROSSES_PER_WORD * incidence.n_objects * width <= counts.sum()
-    merged = cache(lambda: _distinct_rows(incidence.packed_rows(bits), units))
+    merged = cache(lambda: _distinct_rows(incidence, bits, units))
 
     def mine_at(mincount: int, limit: int) -> Concepts | None:
         if mincount > least and not narrow:
             return prepared(incidence, mincount, units)(mincount, limit)
         n_bits = int(np.count_nonzero(counts >= mincount))
-        data: tuple[ndarray | None, ...]
         if units is not None and 8 * width * len(units) > _MOST_WEIGHTED_BYTES:
             raise LimitError(
                 f"{len(units):,} weighted rows with {n_bits:,} frequent attributes need more than "
@@ -111,17 +102,13 @@ def prepared(
             if n_bits < len(bits):
                 mask = bitsets.from_positions(np.arange(n_bits), n_bits)
                 rows = rows[:, : len(mask)] & mask
-            data = (rows, weights, None, None, None, None)
+            data = _packed(rows, weights)
         else:
-            by_row = incidence.to_sparse()[:, bits]
-            by_column = by_row.tocsc()
-            data = (None, None, by_row.indptr, by_row.indices, by_column.indptr, by_column.indices)
-        ask = partial(_a_part_exceeds, incidence, bits, mincount, limit, units)
-        job = data, bits[:n_bits], counts[:n_bits], shape, mincount, limit
-        try:
-            return _mine(*job, ask if watched and not narrow else None)
-        except _Hopeless:
-            return None
+            data = _listed(incidence, bits)
+        # On a tall and narrow table, samples cost much and reaching the limit little.
+        is_tall = narrow and incidence.n_objects > _BLOCK_ROWS
+        hopeless = () if is_tall else verdicts(incidence, bits, mincount, limit, units)
+        return _mine(data, bits[:n_bits], counts[:n_bits], shape, mincount, limit, hopeless)
 
     return mine_at
 
@@ -140,24 +127,45 @@ def mine_weighted(
     ``counts`` has all attributes, and ``bits`` is ``frequent_attributes(counts, mincount)``.
     """
     order = _alike_together(rows[:, 0])
-    data = (rows[order], weights[order], None, None, None, None)
+    data = _packed(rows[order], weights[order])
     return _mine(data, bits, counts[bits], (n_objects, len(counts)), mincount, limit)
 
 
-def _distinct_rows(rows: ndarray, units: ndarray | None) -> tuple[ndarray, ndarray]:
-    """Equal rows merged, and sorted so that rows alike in their low bits are neighbours."""
+def _distinct_rows(
+    incidence: Incidence, bits: ndarray, units: ndarray | None
+) -> tuple[ndarray, ndarray]:
+    """Packed rows and their weights, sorted so that rows alike in their low bits are neighbours.
+
+    Equal rows are merged within blocks, both before sorting and after, which leaves very few.
+    """
+
+    def pack(start: int) -> tuple[ndarray, ndarray]:
+        some = slice(start, start + _BLOCK_ROWS)
+        return _merged(incidence.packed_rows(bits, some), None if units is None else units[some])
+
+    def sort(start: int) -> tuple[ndarray, ndarray]:
+        some = order[start : start + _BLOCK_ROWS]
+        return _merged(rows.take(some, axis=0), weights[some])
+
+    rows, weights = _by_blocks(pack, incidence.n_objects)
+    order = _alike_together(rows[:, 0])
+    return _by_blocks(sort, len(rows))
+
+
+def _by_blocks(job: Callable[[int], tuple[ndarray, ndarray]], n: int) -> tuple[ndarray, ndarray]:
+    rows, weights = zip(*in_threads(job, range(0, max(n, 1), _BLOCK_ROWS)), strict=True)
+    return np.concatenate(rows), np.concatenate(weights)
+
+
+def _merged(rows: ndarray, weights: ndarray | None) -> tuple[ndarray, ndarray]:
     groups, first = bitsets.group(rows)
-    totals = np.bincount(groups, units, minlength=len(first)).astype(np.int64)
-    order = _alike_together(rows[first, 0])
-    return rows.take(first[order], axis=0), totals[order]
+    return rows.take(first, axis=0), np.bincount(groups, weights, len(first)).astype(np.int64)
 
 
 def _alike_together(words: ndarray) -> ndarray:
     """The order of the words by their lowest bit, then the next, and so on."""
     keys = _REVERSED_BYTES[np.ascontiguousarray(words).view(np.uint8)].view(np.uint64)
     keys.byteswap(inplace=True)
-    if len(keys) < _MANY_ROWS:
-        return np.argsort(keys)
     # Sorting is several times faster than argsort, so row numbers replace the last bits.
     numbers = np.uint64((1 << len(keys).bit_length()) - 1)
     keys &= ~numbers
@@ -167,62 +175,69 @@ def _alike_together(words: ndarray) -> ndarray:
     return keys.view(np.int64)
 
 
+def _packed(rows: ndarray, weights: ndarray) -> _Rows:
+    return _Rows(mine_packed, (rows, weights), len(rows))
+
+
+def _listed(incidence: Incidence, bits: ndarray) -> _Rows:
+    counts = incidence.counts[bits]
+    in_top = counts == incidence.n_objects
+    position = bitsets.inverse(bits, incidence.n_attributes)
+    position[bits[in_top]], counts[in_top] = -1, 0
+    column_ptr = np.append(0, counts.cumsum())
+    size = int(column_ptr[-1]) + incidence.n_objects + 1
+    row_bits = np.empty(size, np.int32)
+    places = np.empty(column_ptr[-1], np.int32 if size < 2**31 else np.int64)
+    sort_lists(incidence.indptr, incidence.indices, position, column_ptr, places, row_bits)
+    return _Rows(mine_lists, (row_bits, column_ptr, places), incidence.n_objects)
+
+
 def _mine(
-    data: tuple[ndarray | None, ...],
+    rows: _Rows,
     bits: ndarray,
     counts: ndarray,
     shape: tuple[int, int],
     mincount: int,
     limit: int,
-    is_hopeless: Callable[[], bool] | None = None,
+    hopeless: Iterable[bool] = (),
 ) -> Concepts | None:
     n_objects, n_attributes = shape
     n_bits, width = len(bits), bitsets.n_words(len(bits))
     if mincount > n_objects:
         return Concepts(np.empty((0, width), np.uint64), np.empty(0, np.int64), bits, n_attributes)
-    n_full, n_occurring = int((counts == n_objects).sum()), int((counts > 0).sum())
-    n_branches = max(0, n_occurring - n_full)
-    n_rows = n_objects if data[0] is None else len(data[0])
-    listed = data[0] is None
-    progress = _Watch("Mining", "concepts")
-    progress.is_hopeless = is_hopeless
-    with progress:
-        branches = run_tasks(
-            mine_branches,
-            (*data, n_occurring, max(mincount, 1), limit),
-            n_branches,
-            np.dtype((np.uint64, (1 if listed else width + 1,))),
-            (limit + 1) * (n_bits + 1) if listed else limit,
+    n_full = int(np.count_nonzero(counts == n_objects))
+    n_branches = max(0, int(np.count_nonzero(counts)) - n_full)
+    brief = (rows.size + 64 << min(n_branches, rows.size, 30)) * width <= 64 * _BRIEF_STEPS
+    streams = None
+    with suppress(_Hopeless), _Watch(hopeless) as progress:
+        streams = run_tasks(
+            rows.kernel,
+            (*rows.arrays, n_full, n_full + n_branches, max(mincount, 1), limit),
+            n_tasks_for(n_branches, brief),
+            np.dtype(np.int32),
+            (limit + 1) * (n_bits + TRAILER),
             progress,
-            brief=(n_rows + 64 << min(n_branches, n_rows, 30)) * width <= 64 * _BRIEF_STEPS,
+            brief,
         )
-    if branches is None:
+    if streams is None:
         return None
-
-    def concept(size: int, count: int) -> ndarray:
-        if listed:
-            return np.append(np.arange(size), ~count).view(np.uint64)[:, None]
-        return np.append(bitsets.from_positions(np.arange(size), n_bits), np.uint64(count))[None]
-
-    parts = [concept(n_full, n_objects), *reversed(branches)]
-    if mincount == 0 and n_full < n_bits and not _has_full_row(data, n_bits):
-        parts.append(concept(n_bits, 0))
-    if listed:
-        entries = np.concatenate(parts).view(np.int64).ravel()
-        ends = np.flatnonzero(entries < 0)
-        sizes, entries[ends] = ~entries[ends], n_bits
-        lists = np.append(0, ends + 1), entries.astype(np.int32)
-        intents = bitsets.from_lists(*lists, np.append(np.arange(n_bits), -1), n_bits)
-    else:
-        intents = np.concatenate([part[:, :width] for part in parts])
-        sizes = np.concatenate([part[:, width] for part in parts]).view(np.int64)
-    if len(sizes) > limit:
-        return None
-    return Concepts(intents, sizes, bits, n_attributes)
+    tree, sizes = _gathered(streams[::-1], n_full, n_objects, n_bits)
+    if mincount == 0:
+        tree = tree.with_bottom()
+        sizes = np.append(sizes, 0)[: len(tree)]
+    return Concepts(tree, sizes, bits, n_attributes) if len(tree) <= limit else None
 
 
-def _has_full_row(data: tuple[ndarray | None, ...], n_bits: int) -> bool:
-    """Whether the bottom concept has an object, and so lies in a branch."""
-    rows, _, row_ptr = data[:3]
-    sizes = np.diff(np.asarray(row_ptr)) if rows is None else bitsets.sizes(rows)
-    return bool(sizes.max(initial=0) == n_bits)
+def _gathered(
+    streams: list[ndarray], n_full: int, n_objects: int, n_bits: int
+) -> tuple[IntentTree, ndarray]:
+    """The tree and the counts of the top and of the concepts in the kernel's streams."""
+    n = 1 + sum(int(np.count_nonzero(stream < 0)) for stream in streams)
+    parents, counts = np.empty(n, np.int32), np.empty(n, np.int64)
+    indptr = np.empty(n + 1, np.int64)
+    added = np.empty(n_full + sum(map(len, streams)) - TRAILER * (n - 1), np.int32)
+    parents[0], counts[0], indptr[:2], added[:n_full] = 0, n_objects, (0, n_full), range(n_full)
+    node = 1
+    for stream in streams:
+        node = read_stream(stream, node, parents, counts, indptr, added)
+    return IntentTree(parents, Incidence(indptr, added, n_bits)), counts

@@ -17,11 +17,9 @@ from fca_explore.algorithms.lattice_data import LatticeData, Restricted, Subcont
 from fca_explore.algorithms.limits import mine_within_limit
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
-from fca_explore.core.incidence import Incidence
 from fca_explore.core.names import unknown
 from fca_explore.kernels import classes as kernels
 from fca_explore.kernels.classes import UNMARKED
-from fca_explore.scaling.context_data import ContextData
 
 
 @dataclass(frozen=True)
@@ -93,25 +91,21 @@ METHODS: dict[str, Callable[[ndarray, ndarray, LatticeData], Traversal]] = {
     "lbs": leading_bits_sort,
     "bus": bottom_up,
     "hash": hashing,
+    "auto": hashing,
 }
 
 
 def collapse(concepts: Concepts, attributes: ndarray, representatives: ndarray) -> Concepts:
     """The projection on the ascending ``attributes``, which are numbered afresh."""
-    mask = concepts.mask(attributes)
-    bits = np.searchsorted(attributes, concepts.bits[bitsets.positions(mask)])
-    intents = bitsets.compressed(concepts.intents, representatives, mask)
+    kept = bitsets.positions(concepts.mask(attributes))
+    bits, position = (
+        np.searchsorted(attributes, concepts.bits[kept]),
+        bitsets.inverse(kept, len(concepts.bits)),
+    )
+    intents = bitsets.move_bits(concepts.rows(representatives), position, len(kept))
     counts = concepts.counts.take(representatives)
     weighing = concepts.weighing and concepts.weighing.take(representatives)
     return Concepts(intents, counts, bits, len(attributes), weighing=weighing)
-
-
-def _mining_is_faster(concepts: Concepts, attributes: ndarray, incidence: Incidence) -> bool:
-    """A rough comparison, in units of one hashed intent."""
-    share = np.count_nonzero(concepts.position[attributes] >= 0) / max(len(concepts.bits), 1)
-    # A concept survives about when the few attributes that generate it all do.
-    survivors = len(concepts) * share ** (len(concepts).bit_length() / 4)
-    return bool(40_000 + len(incidence.indices) / 2 + 12 * survivors < len(concepts))
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,17 +120,9 @@ class Projection(Restricted):
 
 def project(lattice: LatticeData, kept: ndarray, method: str = "auto") -> Projection:
     """The projection on the ascending attributes ``kept``."""
-    if method not in (known := ("auto", *METHODS, "ctx")):
+    if method not in (known := (*METHODS, "ctx")):
         raise unknown("projection method", method, known)
     concepts, source, visited = lattice.concepts, lattice.source, None
-    if method == "auto":
-        # A context that is itself still to be made is not worth making for this.
-        mining = (
-            not lattice.weighted
-            and isinstance(source, ContextData)
-            and _mining_is_faster(concepts, kept, source.incidence)
-        )
-        method = "ctx" if mining else "hash"
     if method == "ctx":
         whole = lattice.need_context("context to mine")
         crosses, most = whole.incidence.take_attributes(kept), max(len(lattice), 1)

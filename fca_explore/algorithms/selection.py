@@ -23,7 +23,7 @@ from fca_explore.core.progress import Progress
 from fca_explore.core.threshold import Threshold, short_minsupp
 from fca_explore.core.weights import in_units
 from fca_explore.core.wording import braces
-from fca_explore.kernels.supports import count_closed
+from fca_explore.kernels.extents import count_closed
 from fca_explore.scaling.context_data import Remarks
 
 METHODS = ("auto", "lattice", "ctx")

@@ -11,7 +11,7 @@ from fca_explore.core.concepts import Concepts
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.progress import Progress
 from fca_explore.core.weights import row_sums
-from fca_explore.kernels.groups import sum_extents, weigh_extents
+from fca_explore.kernels.extents import sum_extents, weigh_extents
 
 _SLICE_ROWS = 1 << 28
 

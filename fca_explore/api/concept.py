@@ -42,7 +42,7 @@ class Concept:
     @cached_property
     def _intent(self) -> ndarray:
         concepts = self._lattice.concepts
-        return concepts.attributes_of(concepts.intents[self._index])
+        return concepts.attributes_of(concepts.rows([self._index])[0])
 
     @property
     def intent(self) -> tuple[str, ...]:
@@ -89,7 +89,7 @@ class Concept:
         return [self._index, index_in(self._lattice, other)]
 
     def __le__(self, other: Concept) -> bool:
-        own, others = self._lattice.concepts.intents[self._indices(other)]
+        own, others = self._lattice.concepts.rows(self._indices(other))
         return bool(bitsets.containing(own[None], others)[0])
 
     def __lt__(self, other: Concept) -> bool:

@@ -25,7 +25,6 @@ from fca_explore.api.concept_sequence import ConceptSequence
 from fca_explore.api.diagram import Diagram, Style, concept_index, concept_indices, draw_options
 from fca_explore.api.poset import Named, Poset
 from fca_explore.api.rules import Rules
-from fca_explore.core import bitsets
 from fca_explore.core.arrays import read_only
 from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import Names, OneOrMore, unknown
@@ -142,8 +141,7 @@ class Lattice(ConceptSequence):
     @property
     def bottom(self) -> Concept | None:
         """The concept below all others; None for an iceberg that has several lowest ones."""
-        intents = self._data.concepts.intents
-        return self[-1] if len(self) and bitsets.within(intents, intents[-1]).all() else None
+        return self[-1] if self._data.concepts.has_bottom else None
 
     def object_concept(self, name: str) -> Concept:
         """The least concept that has this object; a diagram writes the object's name there.
@@ -275,8 +273,8 @@ class Lattice(ConceptSequence):
         Args:
             attributes: Names of attributes or of columns.
             method: ``"dfs"``, ``"bfs"``, ``"lbs"`` or ``"bus"``, the paper's traversals;
-                ``"hash"``, one pass over the intents; ``"ctx"``, which mines the restricted
-                context; or ``"auto"``, the faster of the last two. All give equal lattices.
+                ``"hash"`` or ``"auto"``, one pass over the intents; or ``"ctx"``, which mines the
+                restricted context. All give equal lattices.
 
         >>> lat = fca.datasets.load("mushroom").lattice(minsupp=0.55)
         >>> lat.project(["veil color", "ring number: one"]).counts.tolist()

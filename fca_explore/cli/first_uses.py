@@ -71,6 +71,7 @@ FIRST_USES: dict[str, Callable[[], object]] = {
     "a nested diagram": lambda: _iceberg().draw_nested(),
     "a small lattice": lambda: load("planets").lattice().draw(),
     "baskets": lambda: load("groceries").lattice(0.002).edges,
+    "a wide table": lambda: fca.random_context(20, 2000, 0.02).lattice(),
     "a target's colours": lambda: _iceberg().measure("class"),
     "a long table": lambda: fca.Context.from_dataframe(_long_table()).lattice(),
     "weights": _weights,

@@ -4,7 +4,6 @@ import numpy as np
 from numpy import ndarray
 
 from fca_explore.kernels import rows as kernels
-from fca_explore.kernels.supports import transpose_rows
 
 
 def n_words(n_bits: int) -> int:
@@ -90,22 +89,6 @@ def move_bits(rows: ndarray, position: ndarray, n_bits: int) -> ndarray:
     return from_lists(*to_lists(rows, np.arange(len(position))), position, n_bits)
 
 
-def compressed(rows: ndarray, chosen: ndarray, mask: ndarray) -> ndarray:
-    """The ``chosen`` rows with the bits outside ``mask`` cut out."""
-    # Each kept bit moves down by the number of gaps below it, one binary digit per stage.
-    word, place = np.divmod(positions(mask), 64)
-    offsets = np.searchsorted(word, np.arange(len(mask) + 1))
-    gaps = (place - (np.arange(len(place)) - offsets[word]))[:, None]
-    digit = 1 << np.arange(6)
-    moving = np.zeros((len(mask), 6, 64), np.bool_)
-    moving[word[:, None], np.arange(6), place[:, None] - gaps % digit] = gaps & digit
-    out = np.zeros((len(chosen), n_words(len(place))), np.uint64)
-    kernels.compress(
-        rows, chosen.astype(np.int32, copy=False), mask, pack(moving)[..., 0].copy(), offsets, out
-    )
-    return out
-
-
 def group(rows: ndarray, mask: ndarray | None = None) -> tuple[ndarray, ndarray]:
     """Group rows that are equal under ``mask``: each row's group, and each group's first row."""
     if mask is None:
@@ -130,5 +113,5 @@ def numeric_order(rows: ndarray) -> ndarray:
 def transposed(rows: ndarray) -> ndarray:
     """One bitset of row numbers for each bit of ``rows``."""
     columns = np.zeros((64 * rows.shape[1], n_words(len(rows))), np.uint64)
-    transpose_rows(np.ascontiguousarray(rows), columns)
+    kernels.transpose_rows(np.ascontiguousarray(rows), columns)
     return columns

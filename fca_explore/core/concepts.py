@@ -8,8 +8,11 @@ from numpy import ndarray
 
 from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
+from fca_explore.core.intent_tree import IntentTree
 from fca_explore.core.threshold import Threshold, short_minsupp
 from fca_explore.core.weights import COUNT, SQUARES, WEIGHT
+
+_NARROW_BITS = 256
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,14 +32,14 @@ class Weighing:
 class Concepts:
     """The concepts of a lattice or iceberg: the top first, and each after its parents.
 
-    ``intents`` has one packed row per concept, in which bit ``p`` stands for the context's
-    attribute ``bits[p]``; rows have ``n_words(len(bits))`` words, and attributes in no intent
-    need no bit. ``counts`` is int64. There is no concept at all only when
-    the threshold exceeds the number of objects. ``counts`` are rows, and supports come from
-    ``weights``.
+    In an intent, bit ``p`` stands for the context's attribute ``bits[p]``; attributes in no intent
+    need no bit. Intents are ``stored`` as packed rows of ``n_words(len(bits))`` words, or as the
+    miner's tree, which is far smaller for wide data. ``counts`` (int64) are rows, and supports
+    come from ``weights``. There is no concept at all only when the threshold exceeds the number
+    of objects.
     """
 
-    intents: ndarray
+    stored: ndarray | IntentTree
     counts: ndarray
     bits: ndarray
     n_attributes: int
@@ -50,6 +53,25 @@ class Concepts:
 
     def __len__(self) -> int:
         return len(self.counts)
+
+    @property
+    def intents(self) -> ndarray:
+        """All intents as packed rows. Prefer ``rows`` for a few."""
+        return self.stored.packed if isinstance(self.stored, IntentTree) else self.stored
+
+    @property
+    def _wide_tree(self) -> IntentTree | None:
+        """The tree, where packed rows for all concepts would be too large to make lightly."""
+        is_wide = len(self.bits) > _NARROW_BITS
+        return self.stored if is_wide and isinstance(self.stored, IntentTree) else None
+
+    def rows(self, chosen: ndarray | slice | list[int]) -> ndarray:
+        """The intents at some indices, as packed rows."""
+        if (tree := self._wide_tree) is None:
+            return self.intents[chosen]
+        if isinstance(chosen, slice):
+            chosen = np.arange(*chosen.indices(len(self)))
+        return tree.rows(np.asarray(chosen))
 
     @property
     def weights(self) -> ndarray:
@@ -76,18 +98,29 @@ class Concepts:
     @cached_property
     def attribute_concepts(self) -> ndarray:
         """For each attribute, the greatest concept that has it, or -1."""
+        found = np.full(self.n_attributes, -1, np.int64)
+        if isinstance(self.stored, IntentTree):
+            adders = self.stored.added.transposed
+            used = np.flatnonzero(np.diff(adders.indptr))
+            found[self.bits[used]] = adders.indices[adders.indptr[used]]
+            return found
         seen = np.bitwise_or.accumulate(self.intents, axis=0)
         new = np.bitwise_xor(seen, np.concatenate([np.zeros_like(seen[:1]), seen[:-1]]))
         firsts = np.flatnonzero(new.any(axis=1))
         indptr, attributes = bitsets.to_lists(new[firsts], self.bits)
-        found = np.full(self.n_attributes, -1, np.int64)
         found[attributes] = np.repeat(firsts, np.diff(indptr))
         return found
+
+    @property
+    def has_bottom(self) -> bool:
+        """Whether the last intent holds all the others."""
+        n_used = np.count_nonzero(self.attribute_concepts >= 0)
+        return bool(len(self) and bitsets.sizes(self.rows([len(self) - 1])[0]) == n_used)
 
     def mask(self, attributes: ndarray) -> ndarray:
         """The packed row of those ``attributes`` that have a bit."""
         positions = self.position[attributes]
-        return bitsets.from_positions(positions[positions >= 0], 64 * self.intents.shape[1])
+        return bitsets.from_positions(positions[positions >= 0], len(self.bits))
 
     def attributes_of(self, row: ndarray) -> ndarray:
         """The ascending attributes of one packed row."""
@@ -101,6 +134,9 @@ class Concepts:
         """Which concepts have all of ``attributes`` in their intent."""
         if (self.position[attributes] < 0).any():
             return np.zeros(len(self), np.bool_)
+        if tree := self._wide_tree:
+            wanted = np.unique(self.position[attributes])
+            return bitsets.sizes(tree.rows(np.arange(len(self)), wanted)) == len(wanted)
         return bitsets.containing(self.intents, self.mask(attributes))
 
     def closure(self, attributes: ndarray) -> int:
@@ -109,10 +145,12 @@ class Concepts:
         return int(holding.argmax()) if holding.any() else -1
 
     def take(self, chosen: ndarray) -> Concepts:
-        """The concepts at ascending indices, or under a boolean mask."""
-        intents, counts = self.intents[chosen], self.counts[chosen]
-        weighing = self.weighing and self.weighing.take(chosen)
-        return Concepts(intents, counts, self.bits, self.n_attributes, weighing=weighing)
+        """The concepts at ascending indices."""
+        return self._some(chosen, self.rows(chosen), len(self.bits))
+
+    def _some(self, chosen: ndarray, stored: ndarray | IntentTree, n_bits: int) -> Concepts:
+        weighing, bits = self.weighing and self.weighing.take(chosen), self.bits[:n_bits]
+        return Concepts(stored, self.counts[chosen], bits, self.n_attributes, weighing=weighing)
 
     def sizes(self, by_rows: bool) -> ndarray:
         """What a threshold bounds."""
@@ -130,11 +168,13 @@ class Concepts:
 
     def frequent(self, least: int, by_rows: bool = False) -> Concepts:
         """The iceberg at the weight ``least``, in rows no wider than its intents need."""
-        kept = self.take(np.flatnonzero(self.sizes(by_rows) >= least))
-        used = bitsets.positions(np.bitwise_or.reduce(kept.intents, axis=0))
-        n_bits = int(used.max(initial=-1)) + 1
-        intents = np.ascontiguousarray(kept.intents[:, : bitsets.n_words(n_bits)])
-        return replace(kept, intents=intents, bits=self.bits[:n_bits])
+        kept = np.flatnonzero(self.sizes(by_rows) >= least)
+        if isinstance(self.stored, IntentTree):
+            tree = self.stored.pruned(kept)
+            return self._some(kept, tree, tree.n_bits)
+        rows = self.stored[kept]
+        n_bits = int(bitsets.positions(np.bitwise_or.reduce(rows, axis=0)).max(initial=-1)) + 1
+        return self._some(kept, np.ascontiguousarray(rows[:, : bitsets.n_words(n_bits)]), n_bits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,5 +186,7 @@ class LinkedConcepts(Concepts):
 
 def frequent_attributes(counts: ndarray, mincount: int) -> ndarray:
     """The usual ``bits``: the attributes that reach ``mincount``, the most frequent first."""
-    order = np.argsort(-counts, kind="stable")
-    return order[: np.count_nonzero(counts >= mincount)]
+    frequent = np.flatnonzero(counts >= mincount)
+    most = counts.max(initial=0)
+    shortfall = (most - counts[frequent]).astype(np.min_scalar_type(most))  # short keys sort fast
+    return frequent[np.argsort(shortfall, kind="stable")]

@@ -107,10 +107,14 @@ class Incidence:
         indptr = self.indptr.astype(np.int32) if len(self.indices) < 2**31 else self.indptr
         return csr_array((marks, self.indices, indptr), shape=self.shape)
 
-    def packed_rows(self, attributes: ndarray) -> ndarray:
-        """One bitset per object, in which bit ``p`` stands for ``attributes[p]``."""
-        position = bitsets.inverse(attributes, self.n_attributes)
-        return bitsets.from_lists(self.indptr, self.indices, position, len(attributes))
+    def packed_rows(self, attributes: ndarray, objects: slice = slice(None)) -> ndarray:
+        """One bitset for each of a run of objects; bit ``p`` stands for ``attributes[p]``."""
+        first, last, _ = objects.indices(self.n_objects)
+        position, ends = (
+            bitsets.inverse(attributes, self.n_attributes),
+            self.indptr[first : last + 1],
+        )
+        return bitsets.from_lists(ends, self.indices, position, len(attributes))
 
     def packed_columns(self, attributes: ndarray) -> ndarray:
         """One bitset of objects for each of ``attributes``."""
@@ -200,8 +204,8 @@ class ProjectedIncidence(Incidence):
     def counts(self) -> ndarray:
         return self._whole.counts[self._kept]
 
-    def packed_rows(self, attributes: ndarray) -> ndarray:
-        return self._whole.packed_rows(self._kept[attributes])
+    def packed_rows(self, attributes: ndarray, objects: slice = slice(None)) -> ndarray:
+        return self._whole.packed_rows(self._kept[attributes], objects)
 
     def packed_columns(self, attributes: ndarray) -> ndarray:
         return self._whole.packed_columns(self._kept[attributes])

@@ -1,7 +1,7 @@
 """Run a task kernel on all cores, with progress, Interrupt and a bound on its output."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import cache
 from typing import Any
@@ -14,6 +14,7 @@ lazy from joblib import cpu_count
 from fca_explore.core.progress import Progress
 from fca_explore.kernels.control import CELLS, FINISHED, NEXT_TASK, ROWS, STOP
 
+_TASKS_PER_THREAD = 32
 _FIRST_BUFFER_BYTES = 1 << 24
 _POLL_SECONDS = 0.05
 _threads: int | None = None
@@ -38,6 +39,22 @@ def _default_threads() -> int:
 
 def n_threads() -> int:
     return _threads or _default_threads()
+
+
+def n_tasks_for(n_things: int, brief: bool) -> int:
+    """Enough tasks to keep the threads level, and so few that Python gathers them at no cost."""
+    return min(n_things, 1 if brief else _TASKS_PER_THREAD * n_threads())
+
+
+def in_threads[T, R](job: Callable[[T], R], things: Sequence[T]) -> list[R]:
+    """``job`` on everything, on all cores. It should spend its time outside the GIL."""
+    if len(things) < 2 or n_threads() == 1:
+        return [job(thing) for thing in things]
+    pool = ThreadPoolExecutor(n_threads())
+    try:
+        return list(pool.map(job, things))
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def run_tasks(

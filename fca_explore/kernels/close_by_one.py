@@ -1,21 +1,23 @@
-"""Close-by-One on bitsets, one task for each branch below the top.
+"""Close-by-One on bitsets.
 
 Bit 0 is the most frequent attribute. Branch ``a`` holds the intents whose highest bit is ``a``;
-it is searched in its own small database, which has only the rows with ``a``. Intents come out
-in ascending numeric order, each followed by its count. Where ``out`` has a single column, they
-come as lists of bits, each ended by the complement of its count, since wide intents are mostly
-zeros.
+it is searched in its own small database, which has only the rows with ``a``. ``mine_packed``
+and ``mine_lists`` make those databases, for the bits from ``first`` on; lower ones are the top's.
 
 A branch database is ``columns[word, attribute]``, flattened: 64 rows of one attribute in each
 cell. Every row of a word counts ``2 ** shifts[word]`` times, so equal rows are stored once for
 each set bit of their multiplicity.
+
+Concepts come out in the numeric order of their intents, as a stream of int32. Each is the bits
+that it adds to its parent in the search, then the complement of the distance to that parent (0
+for the top), then its count in two halves.
 """
 
 import numpy as np
 from numba import int64, uint64
 from numpy import ndarray
 
-from fca_explore.kernels.control import FINISHED, NEXT_TASK, ROWS, STOP
+from fca_explore.kernels.control import ROWS, STOP
 from fca_explore.kernels.intrinsics import (
     bit,
     disjoint,
@@ -25,41 +27,90 @@ from fca_explore.kernels.intrinsics import (
     peek,
     popcount,
     supersets,
-    transpose,
     without_lowest,
 )
 from fca_explore.kernels.jit import kernel, subroutine
 
+END_OF_ROW = -1
 _ONE = np.uint64(1)
+TRAILER = 3
+_HALF = 31
 _REPORT_EVERY = 4095
 _MANY_CANDIDATES = 8
 
 
+@kernel
+def read_stream(
+    stream: ndarray, node: int, parents: ndarray, counts: ndarray, indptr: ndarray, added: ndarray
+) -> int:
+    """Enter a stream's concepts from ``node`` on, and return the next node."""
+    k, n_added = uint64(0), indptr[node]
+    while k < uint64(len(stream)):
+        entry = stream[k]
+        if entry >= 0:
+            added[uint64(n_added)] = entry
+            n_added += 1
+            k += _ONE
+        else:
+            parents[uint64(node)] = node - ~entry if ~entry else 0
+            counts[uint64(node)] = int64(stream[k + _ONE]) << _HALF | stream[k + uint64(2)]
+            node += 1
+            indptr[uint64(node)] = n_added
+            k += uint64(TRAILER)
+    return node
+
+
 @subroutine
-def _search(
-    columns: ndarray,
-    n_words: int,
-    shifts: ndarray,
-    labels: ndarray,
-    n_local: int,
-    root: int,
+def _share_more(
+    stack: ndarray, start: int, end: int, blocks: int, lists: tuple[ndarray, ndarray, ndarray]
+) -> bool:
+    """Whether the rows of an extent share a bit above the branch's. Two rows mostly tell."""
+    u = uint64
+    members, row_bits, seen = lists
+    # A bit is still shared if it was seen in the turn before. The last cell counts the turns.
+    first = turn = seen[-1] + 1
+    shared = True
+    while shared and start < end:
+        word, bits = (stack[start] >> u(6)) // blocks, stack[start + _ONE]
+        while shared and bits:
+            place = u(members[(word << u(6)) + u(lowest_bit(bits))] + 1)
+            shared = False
+            while row_bits[place] != END_OF_ROW:
+                p = u(row_bits[place])
+                still = (turn == first) | (seen[p] == turn - 1)
+                seen[p] = turn * still
+                shared |= still
+                place += _ONE
+            turn, bits = turn + 1, without_lowest(bits)
+        start += u(2)
+    seen[-1] = turn
+    return shared
+
+
+@subroutine
+def search(
+    database: tuple[ndarray, int, ndarray, ndarray, int, int],
     mincount: int,
     limit: int,
     stack: ndarray,
     control: ndarray,
     out: ndarray,
-    row: int,
-) -> int:
-    """Write the branch of local attribute ``root`` from ``out[row]`` on; return the next row.
+    at: int,
+    lists: tuple[ndarray, ndarray, ndarray] | None,
+) -> tuple[int, int]:
+    """Write the branch of local attribute ``root`` from ``out[at]`` on.
 
-    Returns -1 when ``out`` is full or the run is stopped. A stack frame holds a header, three
-    attribute sets (intent, candidates left, candidates that children inherit), and the extent
-    as pairs of a word's offset in ``columns`` and its non-zero bits.
+    Returns where it ends, or -1 when ``out`` is full or the run is stopped, and how many concepts
+    it has reported. The attributes above the root are either columns too, or in the ``lists``.
+
+    A stack frame holds a header, three attribute sets (intent, candidates left, candidates that
+    children inherit), and the extent as pairs of a word's offset in ``columns`` and its non-zero
+    bits.
     """
     u = uint64
+    columns, n_words, shifts, labels, n_local, root = database
     blocks = u((n_local + 63) >> 6)
-    width = u(out.shape[1] - 1)
-    parent_at, row_at, size_at, limit_at, intent_at = u(0), u(1), u(2), u(3), u(4)
+    parent_at, node_at, size_at, limit_at, intent_at = u(0), u(1), u(2), u(3), u(4)
     todo_at = intent_at + blocks
     inherit_at = todo_at + blocks
     extent_at = inherit_at + blocks
@@ -84,8 +135,9 @@ def _search(
             block += _ONE
         if block == blocks:
             if not frame:
-                fetch_add(control, ROWS, found & _REPORT_EVERY)
-                return row
+                if fetch_add(control, ROWS, found & _REPORT_EVERY) > limit:
+                    control[STOP] = 1
+                return at, found
             frame = stack[frame + parent_at]
             continue
         todo = stack[frame + todo_at + block]
@@ -124,29 +176,23 @@ def _search(
             stack[child + intent_at + b] = known | new
             if (b > block and new) or (b == block and new > own):
                 offender = int64(b << u(6)) + highest_bit(new)
+        if lists is not None and offender < 0 and _share_more(stack, start, end, blocks, lists):
+            continue
         # No descendant gains an attribute above the frame's limit, so they would all fail too.
         if offender < int64(stack[frame + limit_at]):
             stack[frame + inherit_at + block] |= own
         if offender >= 0:
             continue
 
-        if row + (0 if width else n_local) >= len(out):
-            fetch_add(control, ROWS, -(found & ~_REPORT_EVERY))
-            return -1
-        here, above = u(row), stack[frame + row_at]
-        for w in range(width):
-            out[here, w] = out[above, w] if frame else u(0)
+        if at + n_local + TRAILER > len(out):
+            return -1, found & ~_REPORT_EVERY
         candidates = u(0)
         for i in range(blocks):
             intent = stack[child + intent_at + i]
-            new = intent & ~stack[frame + intent_at + i] if width else intent
+            new = intent & ~stack[frame + intent_at + i]
             while new:
-                label = labels[(i << u(6)) + u(lowest_bit(new))]
-                if width:
-                    out[here, u(label >> 6)] |= bit(label)
-                else:
-                    out[u(row), 0] = label
-                    row += 1
+                out[u(at)] = labels[(i << u(6)) + u(lowest_bit(new))]
+                at += 1
                 new = without_lowest(new)
             inherited = stack[frame + inherit_at + i] & ~intent
             if popcount(inherited) >= _MANY_CANDIDATES:
@@ -161,183 +207,24 @@ def _search(
             stack[child + todo_at + i] = inherited
             stack[child + inherit_at + i] = 0
             candidates |= inherited
-        out[u(row), width] = count if width else ~count
-        row += 1
         found += 1
+        out[u(at)] = ~(found - int64(stack[frame + node_at])) if frame else ~0
+        out[u(at + 1)], out[u(at + 2)] = count >> u(_HALF), count & u(2**_HALF - 1)
+        at += TRAILER
         if not found & _REPORT_EVERY:
             if fetch_add(control, ROWS, _REPORT_EVERY + 1) > limit:
                 control[STOP] = 1
             if peek(control, STOP):
-                return -1
+                return -1, found
         if candidates and count > u(mincount):
             stack[child + parent_at] = frame
-            stack[child + row_at] = here
+            stack[child + node_at] = found
             stack[child + size_at] = end - start
             stack[child + limit_at] = attribute
             frame = child
 
 
 @subroutine
-def _merge_rows(
-    rows: ndarray, weights: ndarray, branch: int, merged: ndarray, multiplicity: ndarray
-) -> int:
-    """Merge neighbouring rows of the branch that agree below its bit; return how many remain.
-
-    The bits above only serve the canonicity test, for which their intersection is enough.
-    """
-    width, last, own = uint64(rows.shape[1]), uint64(branch >> 6), bit(branch)
-    n = at = uint64(0)
-    for row in range(uint64(len(rows))):
-        if rows[row, last] & own:
-            difference = (merged[at + last] ^ rows[row, last]) & (own - _ONE) if n else _ONE
-            w = uint64(0)
-            while w < last and not difference:
-                difference = merged[at + w] ^ rows[row, w]
-                w += _ONE
-            fresh = uint64(difference != uint64(0))
-            n += fresh
-            at = (n - _ONE) * width
-            for w in range(width):
-                merged[at + w] = rows[row, w] & (merged[at + w] | (uint64(0) - fresh))
-            multiplicity[n - _ONE] = weights[row] + (0 if fresh else multiplicity[n - _ONE])
-    return int64(n)
-
-
-@kernel
-def mine_branches(
-    rows: ndarray | None,
-    weights: ndarray,
-    row_ptr: ndarray,
-    row_bits: ndarray,
-    column_ptr: ndarray,
-    column_rows: ndarray | None,
-    n_bits: int,
-    mincount: int,
-    limit: int,
-    control: ndarray,
-    task: int,
-    out: ndarray,
-    spans: ndarray,
-) -> int:
-    """The task kernel of the miner; task 0 is the branch of the highest bit.
-
-    Dense data come as packed ``rows`` with ``weights``, and sparse data as lists, both by row
-    and by column. The other form is None, so only the code for the given one is compiled.
-    """
-    u = uint64
-    width = (n_bits + 63) >> 6
-    labels = np.empty(n_bits + 1, np.int64)
-    if column_rows is not None:
-        # An attribute's count in the branch or, while the columns are filled, ~ its local number.
-        tally = np.empty(n_bits, np.int64)
-        frequent = np.empty(width, np.uint64)
-        crosses = np.empty(len(row_bits), np.int64)
-        for p in range(u(n_bits)):
-            tally[p] = frequent[p >> u(6)] = 0
-    if rows is not None:
-        width = rows.shape[1]
-        merged = np.empty(len(rows) * width, np.uint64)
-        multiplicity = np.empty(len(rows), np.int64)
-        squares = np.empty(64 * width, np.uint64)
-    row = int64(0)
-    while task < len(spans) and not peek(control, STOP):
-        branch = n_bits - 1 - task
-        n = n_words = planes = least = 0
-        if rows is not None:
-            n = _merge_rows(rows, weights, branch, merged, multiplicity)
-            k = 0
-            while k < n:
-                planes |= multiplicity[u(k)]
-                n_words += popcount(u(multiplicity[u(k)]))
-                k += 1
-            n_words = (n_words >> 6) + popcount(u(planes))
-        if column_rows is not None:
-            members = column_rows[column_ptr[branch] : column_ptr[branch + 1]]
-            # These loops are the bulk of the work, so they decide by arithmetic and never branch.
-            n_crosses = n_frequent = u(0)
-            for k in range(u(len(members))):
-                below, member = 0, u(members[k])
-                for i in range(u(row_ptr[member]), u(row_ptr[member + _ONE])):
-                    a = int64(row_bits[i])
-                    tally[u(a)] += 1
-                    below += a < branch
-                    labels[n_frequent], crosses[n_crosses] = a, int64(k) << 32 | a
-                    n_frequent += u(tally[u(a)] == mincount)
-                    n_crosses += _ONE
-                least += below == branch
-            for i in range(n_frequent):
-                frequent[u(labels[i] >> 6)] |= bit(labels[i])
-            n = len(members)
-            n_words = (n + 63) >> 6
-
-        n_local = root = int64(0)
-        for w in range(width):
-            present = u(0)
-            if rows is not None:
-                for k in range(n):
-                    present |= merged[u(k * width + w)]
-            if column_rows is not None:
-                present, frequent[w] = frequent[w], u(0)
-            while present:
-                a = 64 * w + lowest_bit(present)
-                present = without_lowest(present)
-                if column_rows is not None:
-                    # Every concept of the branch has the ``least`` rows with all lower bits.
-                    if tally[u(a)] < least:
-                        continue
-                    tally[u(a)] = ~n_local
-                labels[u(n_local)] = a
-                n_local += 1
-                root += a < branch
-        stride = (n_local + 63) & ~63
-        columns = np.empty(n_words * stride, np.uint64)
-        for p in range(u(len(columns))):
-            columns[p] = 0
-        shifts = np.empty(n_words, np.int64)
-
-        word = int64(0)
-        if rows is not None:
-            k = 0
-            while planes:
-                shift, held = lowest_bit(u(planes)), 0
-                while k < n and held < 64:
-                    for w in range(width):
-                        squares[u(64 * w + held)] = merged[u(k * width + w)]
-                    held += multiplicity[u(k)] >> shift & 1
-                    k += 1
-                for w in range(width):
-                    transpose(squares, 64 * w)
-                valid = ~u(0) if held == 64 else bit(held) - _ONE
-                for a in range(n_local if held else 0):
-                    columns[u(word * stride + a)] = squares[u(labels[u(a)])] & valid
-                if held:
-                    shifts[u(word)] = shift
-                    word += 1
-                if k == n:
-                    k, planes = 0, planes & (planes - 1)
-        if column_rows is not None:
-            for i in range(n_crosses):
-                k, p = crosses[i] >> 32, u(crosses[i] & 0xFFFFFFFF)
-                a = ~tally[p]
-                kept = ~(a >> 63)
-                tally[p] = ~a & kept
-                columns[u((k >> 6) * stride + (a & kept))] |= bit(k) & u(kept)
-            for k in range(n_words):
-                shifts[u(k)] = 0
-            for a in range(n_local):
-                tally[u(labels[u(a)])] = 0
-            word = n_words
-
-        depth = 3 + (root if root < n else n)
-        stack = np.empty(depth * (6 + 3 * (stride >> 6) + 2 * word), np.uint64)
-        end = _search(
-            columns, word, shifts, labels, n_local, root, mincount, limit, stack, control, out, row
-        )
-        if end < 0:
-            return task
-        spans[task, 0], spans[task, 1] = row, end
-        row = end
-        if peek(control, ROWS) > limit:
-            control[STOP] = 1
-        task = fetch_add(control, NEXT_TASK, 1)
-    return FINISHED
+def stack_size(n_rows: int, n_words: int, stride: int, root: int) -> int:
+    """Each level of the search loses a row and a candidate."""
+    return (3 + (root if root < n_rows else n_rows)) * (6 + 3 * (stride >> 6) + 2 * n_words)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import ndarray, uint64
 
-from fca_explore.kernels.intrinsics import bit
+from fca_explore.kernels.intrinsics import bit, lowest_bit, without_lowest
 from fca_explore.kernels.jit import kernel
 
 
@@ -22,6 +22,29 @@ def meet_with(words: ndarray, p: int, indptr: ndarray, parents: ndarray, meets: 
             for k in range(uint64(indptr[concept]), uint64(indptr[concept + 1])):
                 parent = uint64(parents[k])
                 meets[parent] = meet if meet < meets[parent] else meets[parent]
+
+
+@kernel
+def first_holders(sets: ndarray, columns: ndarray, starts: ndarray, found: ndarray) -> None:
+    """The first row that holds each set, if any. Column ``p`` is zero before word ``starts[p]``."""
+    members = np.empty(len(columns), np.int64)
+    for s in range(len(sets)):
+        size, start = 0, 0
+        for w in range(sets.shape[1] - 1, -1, -1):
+            word = sets[s, w]
+            while word:
+                members[size] = p = 64 * w + lowest_bit(word)
+                start = starts[p] if starts[p] > start else start
+                size += 1
+                word = without_lowest(word)
+        for k in range(start, columns.shape[1]):
+            common, i = ~uint64(0), 0
+            while common and i < size:
+                common &= columns[members[i], k]
+                i += 1
+            if common:
+                found[s] = 64 * k + lowest_bit(common)
+                break
 
 
 @kernel

@@ -9,7 +9,7 @@ from typing import Any
 from numba.extending import overload
 from numpy import int64, ndarray, uint64
 
-from fca_explore.kernels.groups import weigh_word
+from fca_explore.kernels.extents import weigh_word
 from fca_explore.kernels.intrinsics import popcount
 from fca_explore.kernels.jit import kernel
 

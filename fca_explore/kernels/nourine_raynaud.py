@@ -3,7 +3,7 @@
 import numpy as np
 from numpy import int64, ndarray, uint64
 
-from fca_explore.kernels.groups import weigh_word
+from fca_explore.kernels.extents import weigh_word
 from fca_explore.kernels.intrinsics import GOLDEN, bit, popcount
 from fca_explore.kernels.jit import kernel, subroutine
 

@@ -67,21 +67,11 @@ def group_rows(rows: ndarray, mask: ndarray, slots: ndarray, group: ndarray, fir
 
 
 @kernel
-def compress(
-    rows: ndarray, chosen: ndarray, mask: ndarray, moves: ndarray, offsets: ndarray, out: ndarray
-) -> None:
-    """Copy the chosen rows' masked bits, closed up. See ``bitsets.compressed``."""
-    for w in range(len(mask)):
-        if not mask[w]:
-            continue
-        target, shift, kept = offsets[w] >> 6, uint64(offsets[w] & 63), mask[w]
-        spills = (offsets[w + 1] - 1) >> 6 > target
-        by = (moves[w, 0], moves[w, 1], moves[w, 2], moves[w, 3], moves[w, 4], moves[w, 5])
-        for k in range(len(chosen)):
-            word = rows[uint64(chosen[k]), w] & kept
-            for stage in range(6):
-                moving = word & by[stage]
-                word = (word ^ moving) | (moving >> uint64(1 << stage))
-            out[k, target] |= word << shift
-            if spills:
-                out[k, target + 1] |= word >> (uint64(64) - shift)
+def transpose_rows(rows: ndarray, columns: ndarray) -> None:
+    """Set bit ``row`` of ``columns[p]`` for each bit ``p`` of each row."""
+    for row in range(len(rows)):
+        for w in range(rows.shape[1]):
+            word = rows[row, w]
+            while word:
+                columns[64 * w + lowest_bit(word), row >> 6] |= bit(row)
+                word = without_lowest(word)

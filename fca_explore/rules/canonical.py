@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 from numpy import ndarray
 
-from fca_explore.algorithms.covers import intent_tree
 from fca_explore.algorithms.itemsets import closures_of
 from fca_explore.algorithms.limits import MAX_INTENT_BYTES
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.core.errors import LimitError
+from fca_explore.core.intent_tree import in_numeric_order
 from fca_explore.core.itemsets import Itemsets
 from fca_explore.core.progress import Progress
 from fca_explore.kernels import pseudo_intents as k
@@ -25,7 +25,7 @@ def canonical_basis(concepts: Concepts, total: int, max_rules: float | None = No
     intents, weights = concepts.intents, concepts.weights
     premises, closed = intents[:0], np.empty(0, np.int64)
     if len(concepts):
-        intents, _, order = intent_tree(intents)
+        intents, _, order = in_numeric_order(intents)
         weights = weights if order is None else weights[order]
         limit = rule_limit(max_rules, 64 + 40 * intents.shape[1])
         # Along a chain of intents, neither a size nor a weight comes twice.

@@ -1,6 +1,7 @@
 import _thread
 import re
 import threading
+from itertools import islice
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fca_explore as fca
-from fca_explore.algorithms import miner
+from fca_explore.algorithms import miner, sampling
 from fca_explore.core import progress, threads
 
 from naive import assert_lattice_of
@@ -47,10 +48,25 @@ def test_sparse_baskets(mincount):
 
 @given(contexts(), st.integers(0, 4))
 def test_the_sparse_form_on_small_contexts(ctx, mincount):
-    padded = named(np.vstack([ctx.to_dataframe().to_numpy(bool), np.zeros((80, ctx.shape[1]))]))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(miner, "_ALWAYS_DENSE_WORDS", 0)
-        assert_lattice_of(padded.lattice(mincount=mincount), padded, mincount)
+        patch.setattr(miner, "_DENSE_CROSSES_PER_WORD", 1000)
+        assert_lattice_of(ctx.lattice(mincount=mincount), ctx, mincount)
+
+
+@given(contexts(), st.integers(0, 4))
+def test_rows_merged_in_blocks(ctx, mincount):
+    twice = named(np.vstack([ctx.to_dataframe().to_numpy(bool)] * 2))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(miner, "_BLOCK_ROWS", 3)
+        assert_lattice_of(twice.lattice(mincount=mincount), twice, mincount)
+
+
+def test_counts_beyond_32_bits():
+    rows, weights = np.array([[1], [3]], np.uint64), np.array([2**40 + 1, 2**33 + 2**31 + 5])
+    counts, total = np.array([weights.sum(), weights[1]]), int(weights.sum()) + 1
+    found = miner.mine_weighted(rows, weights, np.arange(2), counts, total, 1, 10)
+    assert found.counts.tolist() == [total, *counts]
 
 
 @pytest.mark.parametrize("ctx", [random_context(40, 40, 0.55), random_context(900, 900, 0.015)])
@@ -154,17 +170,32 @@ def test_a_long_run_reports_progress_and_stops_on_interrupt(monkeypatch):
     assert threading.active_count() == before
 
 
-def test_a_hopeless_wide_table_is_refused_from_a_few_attributes(monkeypatch):
-    crosses = fca.Context(np.random.default_rng(0).random((1000, 2000)) < 0.5)._data.incidence
-    ask, answers = miner._a_part_exceeds, []
-    monkeypatch.setattr(miner, "_LONG_RUN", 0)
-    monkeypatch.setattr(miner, "_a_part_exceeds", lambda *job: answers.append(ask(*job)) or True)
-    assert miner.mine(crosses, 0, 500_000) is None
-    assert answers == [True]
+@pytest.mark.parametrize(("shape", "density"), [((1000, 2000), 0.1), ((30, 10_000), 0.5)])
+def test_a_hopeless_wide_table_is_refused_from_samples(shape, density, monkeypatch):
+    crosses = random_context(*shape, density)._data.incidence
+    heard = []
+
+    def verdicts(*job):
+        for verdict in sampling.verdicts(*job):
+            heard.append(verdict)
+            yield verdict
+
+    monkeypatch.setattr(miner, "_LONG_SECONDS", 0)
+    monkeypatch.setattr(miner, "_SAMPLING_SECONDS", 60)
+    monkeypatch.setattr(miner, "verdicts", verdicts)
+    assert miner.mine(crosses, 0, 2_000_000) is None
+    assert heard[-1]
 
 
-@pytest.mark.parametrize("density", [0.02, 0.1, 0.2])
-def test_a_lattice_at_the_limit_is_never_taken_for_hopeless(density):
-    crosses = fca.Context(np.random.default_rng(0).random((40, 600)) < density)._data.incidence
-    size = len(miner.mine(crosses, 0, 10**6))
-    assert not miner._a_part_exceeds(crosses, np.arange(600), 0, size)
+@pytest.mark.parametrize(("density", "mincount"), [(0.02, 0), (0.2, 0), (0.2, 5)])
+def test_a_lattice_at_the_limit_is_never_taken_for_hopeless(density, mincount):
+    crosses = random_context(40, 600, density)._data.incidence
+    size = len(miner.mine(crosses, mincount, 10**6))
+    assert not any(sampling.verdicts(crosses, np.arange(600), mincount, size, None))
+
+
+def test_estimates_average_the_concepts_that_a_draw_can_generate():
+    """25 of the 45 pairs count. Rows of unequal lengths make some likelier than others."""
+    matrix = np.vstack([~np.eye(10, dtype=bool), np.tri(10, dtype=bool)[1:4]])
+    draws = sampling.estimates(named(matrix)._data.incidence, 2, lambda _, pair: pair.sum() % 2)
+    assert np.mean([*islice(draws, 3000)]) == pytest.approx(25, rel=0.05)

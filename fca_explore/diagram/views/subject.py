@@ -59,7 +59,7 @@ class Subject:
         self._edges = edges
         indices = np.arange(len(lattice)) if indices is None else indices
         concepts = lattice.concepts
-        lists = concepts.lists_of(concepts.intents[indices])
+        lists = concepts.lists_of(concepts.rows(indices))
         names = lattice.attributes.tuples(lists)
         falling = (-concepts.weights[indices]).tolist()
         order = sorted(range(len(names)), key=lambda i: (falling[i], sorted(names[i])))
@@ -91,7 +91,7 @@ class Subject:
     def own_attributes(self) -> list[tuple[str, ...]]:
         """The reduced labelling: each attribute at the highest nodes that have it."""
         concepts, (upper, lower) = self.lattice.concepts, self.edges.T
-        intents = concepts.intents[self.indices]
+        intents = concepts.rows(self.indices)
         own = intents.copy()
         np.bitwise_and.at(own, lower, ~intents[upper])
         return self.lattice.attributes.tuples(concepts.lists_of(own))
