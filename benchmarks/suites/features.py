@@ -1,8 +1,9 @@
 """Every everyday call, as a function, in the explorer and as a command, on each shape of data.
 
-Each lattice is the largest iceberg of at most 100,000 concepts; pictures and rule bases take its
+Each lattice is the largest iceberg of at most 50,000 concepts; pictures and rule bases take its
 top 100. Explorer times are the kernel's share of an event; the ``explorer`` suite adds the browser.
-The command's time includes the start of Python.
+A tick and a zoom include choosing a new threshold. The command's time includes
+the start of Python.
 """
 
 import subprocess
@@ -65,9 +66,9 @@ def _explorer(context: fca.Context, lattice: fca.Lattice) -> Iterator[Job]:
     shown = counts[counts < context.shape[0]].nlargest(8).index
     low = lattice.largest_iceberg(60).minsupp
     for name, trait, values in (
-        ("slide", "minsupp", [low, min(1.1 * low, 1)]),
         ("tick", "attributes", [set(context.attributes) - {name} for name in shown]),
         ("zoom", "having", [[name] for name in shown]),
+        ("slide", "minsupp", [low, min(1.1 * low, 1)]),
     ):
         endless = cycle(values)
         yield f"explorer: {name}", lambda t=trait, v=endless: setattr(ex, t, next(v))
@@ -91,7 +92,7 @@ def run(files: list[Path]) -> None:
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder) / "lattice.fca"
         for context in contexts.values():
-            lattice = context.largest_iceberg(100_000)
+            lattice = context.largest_iceberg(50_000)
             rows.setdefault("objects", []).append(context.shape[0])
             rows.setdefault("attributes", []).append(context.shape[1])
             rows.setdefault("concepts", []).append(len(lattice))
@@ -101,5 +102,5 @@ def run(files: list[Path]) -> None:
                 _command(lattice, file),
             ):
                 for name, job in jobs:
-                    rows.setdefault(name, []).append(ms(best_of(job, runs=2, budget=0.1)[0]))
+                    rows.setdefault(name, []).append(ms(best_of(job, runs=1, budget=0.15)[0]))
     print_table(["", *contexts], ([name, *cells] for name, cells in rows.items()))
