@@ -44,7 +44,7 @@ def test_without_a_browser_nothing_is_written(folder):
 def test_drafts_are_private_and_bounded(folder, monkeypatch):
     monkeypatch.setattr(drafts, "MAX_DRAFTS", 3)
     for number in range(5):
-        Drafts("test", "same").keep(number)
+        Drafts("test", "same", str).keep(number)
     assert len([*folder.iterdir()]) == 3
     if os.name == "posix":
         assert not any(path.stat().st_mode & 0o077 for path in [folder, *folder.iterdir()])

@@ -158,17 +158,17 @@ class ContextEditor(UndoableApp[EditorState]):
         self._show_drafts()
 
     def _restore(self, place: str) -> None:
-        if self._drafts and self._offer.html:
+        if self._drafts and self._drafts.offers:
             self._state.change(self._drafts.offered(int(place)))
 
     def _forget(self) -> None:
         if self._drafts:
-            self._drafts.forget()
+            self._drafts.forget_earlier()
 
     def _show_drafts(self) -> None:
         if self._drafts:
-            self._drafts.keep(self._state.context)
-            self._offer.html = self._drafts.bar(self._state.context)
+            self._drafts.follow(self._state.context)
+            self._offer.html = self._drafts.bar("You edited this table before.")
 
     def _save(self, path: Path) -> None:
         self._state.context.write(path)

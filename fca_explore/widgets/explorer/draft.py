@@ -1,21 +1,15 @@
 """The explorer's drafts: keeping the picture as it changes, and offering those of earlier runs."""
 
 import json
-from collections.abc import Mapping
-from contextlib import suppress
 
-from fca_explore.core.markup import join
 from fca_explore.core.wording import percent
-from fca_explore.widgets.drafts import Draft, Drafts
+from fca_explore.widgets.drafts import Drafts
 from fca_explore.widgets.explorer.lattices import n_objects
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.saved import Saved, as_saved
 from fca_explore.widgets.explorer.settings import FINDINGS, Explorable
 from fca_explore.widgets.explorer.views import SHOWN
-from fca_explore.widgets.markup import aside, button
 from fca_explore.widgets.panel import Panel
-
-_OFFERED = 3
 
 
 def _fingerprint(data: Explorable) -> object:
@@ -44,24 +38,19 @@ class DraftBar(Part):
         self._drafts: Drafts | None = None
         self._origin: object = None
         self._marks: dict[object, object] = {}
-        self._opened: dict[str, tuple[Drafts, list[tuple[str, Draft]]]] = {}
-        self._offers: list[tuple[str, Draft]] = []
+        self._opened: dict[str, Drafts] = {}
         self._first = self._kept = self.state.settings
-        self._trouble = ""
 
     def start(self) -> None:
         """Begin to offer and keep drafts, for the data on the screen."""
         self._origin = self._shaper.plan.origin
         mark = self._marks.setdefault(self._origin, _fingerprint(self._shaper.data))
         if (name := repr(mark)) not in self._opened:
-            drafts, offers = Drafts("explorer", mark), []
             shown = json.loads(json.dumps(self._saved()))
-            for draft in drafts.earlier(_OFFERED):
-                with suppress(LookupError, TypeError, ValueError):
-                    if isinstance(draft.value, Mapping) and draft.value != shown:
-                        offers.append((_title(draft.value), draft))
-            self._opened[name] = drafts, offers
-        self._drafts, self._offers = self._opened[name]
+            self._opened[name] = Drafts(
+                "explorer", mark, lambda s: None if s == shown else _title(s)
+            )
+        self._drafts = self._opened[name]
         self.show()
 
     def _saved(self) -> Saved:
@@ -69,38 +58,29 @@ class DraftBar(Part):
 
     def keep(self) -> None:
         settings = self.state.settings
-        if self._drafts is None or settings is self._kept:
-            return
-        self._kept, self._trouble = settings, ""
-        try:
+        if self._drafts is not None and settings is not self._kept:
+            self._kept = settings
             self._drafts.keep(None if settings is self._first else self._saved())
-        except OSError as problem:
-            self._trouble = f"No draft is kept, so copy the code from the Export tab: {problem}"
-        self.show()
+            self.show()
 
     def _restore(self, place: str) -> None:
-        for _, (saved, _) in self._offers[int(place) :][:1]:
-            assert isinstance(saved, Mapping)
-            own = dict(saved)
-            plan = self._shaper.plan.with_saved(own.pop("plan", {}))
-            with self.state.history.as_one():
-                if plan.code != self._shaper.plan.code:
-                    self._shaper.carry_out(plan)
-                self.state.restore(own)
-        self._offers.clear()
+        drafts = self._drafts
+        if drafts is None or int(place) >= len(drafts.offers):
+            return
+        own = dict(drafts.offers[int(place)].value)
+        plan = self._shaper.plan.with_saved(own.pop("plan", {}))
+        with self.state.history.as_one():
+            if plan.code != self._shaper.plan.code:
+                self._shaper.carry_out(plan)
+            self.state.restore(own)
+        drafts.offers = []
 
     def _forget(self) -> None:
         assert self._drafts is not None
         self._drafts.forget_earlier()
-        self._offers.clear()
 
     def show(self) -> None:
         if self._drafts is not None and self._origin is not self._shaper.plan.origin:
             self.start()
-        buttons = [
-            button(f"Restore {title:.40} ({time.day} {time:%b, %H:%M})", "restore", i, title=title)
-            for i, (title, (_, time)) in enumerate(self._offers)
-        ]
-        forget = button("Forget", "forget", title="Delete the earlier pictures", class_="fca-link")
-        offer = bool(buttons) and join(aside("You explored these data before."), buttons, forget)
-        self.widget.html = join(offer, self._trouble and aside(self._trouble))
+        if self._drafts is not None:
+            self.widget.html = self._drafts.bar("You explored these data before.")
