@@ -54,6 +54,23 @@ def test_each_law_is_its_definition(ctx):
         assert found[name] or not law(*(concept.index for concept in found["witnesses"][name]))
 
 
+def test_complements_in_larger_lattices():
+    witnesses = []
+    for seed in range(60):
+        ctx = fca.random_context(14, 7, 0.55, seed).reduce()
+        lat = ctx.lattice()
+        sides = [(set(c.extent), set(c.intent)) for c in lat]
+        lonely = [
+            index
+            for index, (extent, intent) in enumerate(sides)
+            if not any(extent.isdisjoint(e) and intent.isdisjoint(i) for e, i in sides)
+        ]
+        found = [c.index for c in lat.properties()["witnesses"].get("complemented", ())]
+        assert (bool(found), set(found) <= set(lonely)) == (bool(lonely), True)
+        witnesses.append(found)
+    assert 5 < sum(map(bool, witnesses)) < 55
+
+
 @given(contexts(6, 5))
 def test_height_and_width_also_of_an_iceberg(ctx):
     lat = ctx.lattice(mincount=min(2, ctx.shape[0]))

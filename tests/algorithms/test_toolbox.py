@@ -36,16 +36,10 @@ def grecond(ctx):
 
     while left:
         intent, gain = (), 0
-        while (
-            len(
-                covered(
-                    best := max(
-                        ([*intent, m] for m in ctx.attributes), key=lambda s: len(covered(s))
-                    )
-                )
-            )
-            > gain
-        ):
+        while True:
+            best = max(([*intent, m] for m in ctx.attributes), key=lambda s: len(covered(s)))
+            if len(covered(best)) <= gain:
+                break
             intent, gain = ctx.closure(best), len(covered(best))
         left -= covered(intent)
         yield intent, gain

@@ -70,14 +70,7 @@ def test_an_empty_table_has_the_usual_columns():
     lat = named(np.eye(3)).lattice(0.6)
     for empty in lat.rules(), lat.luxenburger_basis(), lat.canonical_basis(), lat.context.check([]):
         table = empty.filter(having="m0").sort().to_dataframe()
-        assert list(table)[:6] == [
-            "premise",
-            "conclusion",
-            "count",
-            "support",
-            "confidence",
-            "lift",
-        ]
+        assert " ".join(table.columns[:6]) == "premise conclusion count support confidence lift"
         assert list(table)[6:] == ["answered_lift", "p_value"]
         assert (len(empty.prune()), len(empty.exceptions())) == (0, 0)
         assert (len(table), len(empty.to_mlxtend()), repr(empty)) == (0, 0, "<Rules: 0 rules>")
