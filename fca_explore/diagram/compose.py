@@ -78,7 +78,8 @@ def compose(content: Content, points: ndarray, ticks: Sequence[tuple[float, str]
         for frame, (x, y, _, h) in zip(content.frames, frames.tolist(), strict=True)
         if frame.caption
     ]
-    placed, taken = _labels(captions, discs, frames, lines)
+    shunned = labels.segments(routes if content.arrows_first else routes[:0], 8.0)
+    placed, taken = _labels(captions, discs, frames, lines, shunned)
 
     padded = discs + np.array([0, 0, _SHADE, _SHADE]) if content.regions else discs
     bends = np.pad(np.concatenate([routes, bundles])[:, 0], ((0, 0), (0, 2)))
@@ -115,21 +116,27 @@ def _node(node: Node, x: float, y: float) -> Group:
 
 
 def _labels(
-    captions: list[Label], discs: ndarray, frames: ndarray, lines: ndarray
+    captions: list[Label], discs: ndarray, frames: ndarray, lines: ndarray, shunned: ndarray
 ) -> tuple[list[Group], ndarray]:
-    """The placed labels and their boxes. The inner attributes' names stay outside the frames."""
-    captions = sorted(captions, key=lambda label: _PRIORITY[label.caption.kind])
-    if not len(frames):
-        return labels.place(captions, discs, lines)[:2]
-    headers = [label for label in captions if label.caption.side == "header"]
-    names = [label for label in captions if label.caption.side == "above"]
-    others = [label for label in captions if label.caption.side not in ("header", "above")]
+    """The placed labels and their boxes.
+
+    The inner attributes' names stay outside the frames. Only the arrows' own labels are free to
+    cover the lines that are ``shunned``.
+    """
+    left = sorted(captions, key=lambda label: _PRIORITY[label.caption.kind])
+    turns = [(("header",), frames[:0]), (("above",), frames)] if len(frames) else []
+    if len(shunned):
+        turns.append((("above", "below", "left", "right"), frames[:0]))
     placed, taken = [], np.zeros((0, 4))
-    for turn, barred in ((headers, frames[:0]), (names, frames), (others, frames[:0])):
-        groups, found, leaders = labels.place(turn, np.concatenate([discs, barred, taken]), lines)
+    for sides, barred in turns:
+        own = [label for label in left if label.caption.side in sides]
+        left = [label for label in left if label.caption.side not in sides]
+        obstacles = np.concatenate([discs, barred, taken])
+        groups, found, leaders = labels.place(own, obstacles, np.concatenate([lines, shunned]))
         placed += groups
         taken, lines = np.concatenate([taken, found]), np.concatenate([lines, leaders])
-    return placed, taken
+    groups, found, _ = labels.place(left, np.concatenate([discs, taken]), lines)
+    return placed + groups, np.concatenate([taken, found])
 
 
 def _arrows(

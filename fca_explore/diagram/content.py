@@ -90,3 +90,5 @@ class Content:
     regions: list[Region] = field(default_factory=list)
     edge_cost: float = 0.45
     """How much it is worth to move a label off an edge."""
+    arrows_first: bool = False
+    """Whether a node's label rather moves away, on a leader, than cover an arrow."""

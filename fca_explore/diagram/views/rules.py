@@ -26,12 +26,23 @@ _ROW_GAP = 150.0
 _FAN = 6
 
 
-def _tagged(node: Node, side: str, equivalent: bool) -> Node:
-    """All the node's writing in one tag, on the side that the arrows leave free."""
+def _tagged(node: Node, equivalent: bool) -> Node:
+    """All the node's writing in one tag."""
     lines = [line for caption in node.captions for line in caption.lines]
     lines += [("extra", "always together")] if equivalent else []
     title = "\n".join(caption.title for caption in node.captions if caption.title)
-    return node._replace(captions=(labels.caption(side, tuple(lines), title),))
+    return node._replace(captions=(labels.caption("below", tuple(lines), title),))
+
+
+def _free_side(node: int, spans: set[tuple[int, int]], points: ndarray) -> str:
+    """Where no arrow ends; between arrows from above and below, the side with the steeper ones."""
+    dx, dy = (points[[a + b - node for a, b in spans if node in (a, b)]] - points[node]).T
+    if (dy < 0).all():
+        return "below"
+    if (dy > 0).all():
+        return "above"
+    slants = dx / np.abs(dy)
+    return "left" if slants.max() > -slants.min() else "right"
 
 
 def _arrows(rules: Sequence[Sides], ends: list[list[int]], styling: Styling) -> list[Arrow]:
@@ -82,11 +93,20 @@ def rules_diagram(rules: Sequence[Sides], lattice: LatticeData, options: DrawOpt
     edges = np.array(rank, np.int64)[subject.edges]
     spans = {(min(arrow[:2]), max(arrow[:2])) for arrow in arrows}
     links = sorted(spans | {*map(tuple, edges.tolist())})
-    uppers, equivalent = {upper for upper, _ in spans}, {a for a, b in ends if a == b}
+    equivalent = {start for start, end in ends if start == end}
     plain = styling.nodes([tuple(own) for own in names])
+    nodes = [_tagged(plain[i], i in equivalent) for i in order]
+    sets, joined = [subject.sets[i] for i in order], np.array(links, np.int64).reshape(-1, 2)
+    widths = np.array([labels.widest(node.captions) for node in nodes])
+    spacing = Spacing(float(widths.max(initial=0)), _ROW_GAP, styling.largest_radius + 18)
+    x, y = arrange(sets, joined, spacing, widths, "layered").points.T
+    # The layout makes a wide picture tall, and then the two ends of an arrow leave the screen.
+    points = np.column_stack([x, _ROW_GAP * np.unique(y, return_inverse=True)[1]])
     nodes = [
-        _tagged(plain[i], "above" if rank[i] in uppers else "below", i in equivalent) for i in order
+        node._replace(captions=(node.captions[0]._replace(side=_free_side(i, spans, points)),))
+        for i, node in enumerate(nodes)
     ]
+
     said = ["A node stands for the objects with all its names." if rules else "There is no rule."]
     if styling.supports and nodes and not styling.measured:
         said.append("The figure is its support.")
@@ -94,14 +114,8 @@ def rules_diagram(rules: Sequence[Sides], lattice: LatticeData, options: DrawOpt
         said.append("A grey line leads down to a subset.")
     note = styling.note(*said, arrows=bool(arrows))
     summary = description(len(nodes), len(arrows))
-    content = Content(nodes, edges, summary, note, styling.legend, arrows)
+    content = Content(nodes, edges, summary, note, styling.legend, arrows, arrows_first=True)
     bodies, offsets, pins = np.arange(len(nodes)), np.zeros((len(nodes), 2)), options.pins("rules")
-    widths = np.array([labels.widest(node.captions) for node in nodes])
-    sets, joined = [subject.sets[i] for i in order], np.array(links, np.int64).reshape(-1, 2)
-    spacing = Spacing(float(widths.max(initial=0)), _ROW_GAP, styling.largest_radius + 18)
-    x, y = arrange(sets, joined, spacing, widths, "layered").points.T
-    # The layout makes a wide picture tall, and then the two ends of an arrow leave the screen.
-    points = np.column_stack([x, _ROW_GAP * np.unique(y, return_inverse=True)[1]])
     pinned = body_pins(pins, [node.key for node in nodes], bodies, offsets)
     arrangement = fixed(sets, joined, points, pinned)
     return Shown(
