@@ -22,6 +22,7 @@ _CLEARING, _LIFTED = 4, 12
 _ENTRANTS = (10, 8, 4, 2, 2, 1, 1)  # how many are left in each round
 _POLISHES = ((0.7, 3.0), (1.0, 1.5), (1.0, 0.0))  # share of the clearance, and noise
 _SMOOTHINGS = 24
+_SEED = 400  # any would do; this one draws the manual's first picture well
 _FINALISTS, _SWEEPS_PER_FINALIST = 3, 800  # in small diagrams, where every flaw shows
 # Up to so many nodes, so many sweeps may go to untangling. Beyond, a slide has no room for it.
 _UNTANGLING = ((100, 16), (160, 3))
@@ -113,7 +114,7 @@ class Sifter:
         neatness = min(max(_NEAT_BELOW**3 / size**3, 1.0), 8.0)
         self._crowding, self._lifting = _CROWDING * min(neatness, 3.0), _LIFTING * neatness
         self._tension = _TENSION * min(neatness, 3.0) / gap
-        self._turn = 0
+        self._turn = _SEED
 
     def afresh(self) -> ndarray:
         """Several starts compete: first for the order of the rows, and then for the places."""

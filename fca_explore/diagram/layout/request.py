@@ -10,8 +10,7 @@ from fca_explore.diagram.layout.order import Order
 
 SLIDE = (900.0, 700.0)
 _WIDE_SLIDE, _ASPECT = 1100.0, 0.52
-_FOLD_FROM, _FOLD_UP_TO = 1400.0, 150
-_FLAT_UP_TO = 3  # rows below the top; so few leave the height to fold earlier
+_FOLD_UP_TO = 150  # nodes; beyond, no picture is narrow enough to read whole
 _BRICKS_FROM = 1250.0
 _CHANNEL = 14.0
 _LANES = 20.0  # more room between the columns of a grid, where its thick lines run
@@ -103,8 +102,7 @@ class Request:
         room, gap, fold = self._rooms(), spacing.down, 1.0
         widths = np.bincount(row, room)
         if folding and self.lifts and self.order.size <= _FOLD_UP_TO:
-            limit = _WIDE_SLIDE if row.max() <= _FLAT_UP_TO else _FOLD_FROM
-            fold = min(max(widths.max() / limit, 1.0), 2.4)
+            fold = min(max(widths.max() / _WIDE_SLIDE, 1.0), 2.4)
             room = np.ceil(room / fold)
         shelves = np.ones(len(widths), np.int64)
         if folding and spacing.kind == "boxes":
@@ -113,7 +111,8 @@ class Request:
         room = np.where(own > 1, 8 * np.ceil((room + _CHANNEL) / (8 * own)), room)
         width = float(np.bincount(row, room).max())
         if spacing.kind == "nodes":
-            gap = float(np.clip(_ASPECT * width // max(row.max(), 1), gap, round(4 * gap * fold)))
+            height = _ASPECT * width * min(fold, 1.2)
+            gap = float(np.clip(height // max(row.max(), 1), gap, round(4 * gap * fold)))
             if previous is not None and 0.75 * previous.gap <= gap <= 1.2 * previous.gap:
                 gap = previous.gap
         stagger = (shelves - 1) * spacing.shelf
