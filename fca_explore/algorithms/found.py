@@ -32,6 +32,8 @@ from fca_explore.scaling.context_data import ContextData, Whole
 from fca_explore.scaling.evaluation import evaluate
 from fca_explore.scaling.scales import Scales
 
+TRAITS = 3  # the most that a group is told by
+
 
 class Measures(NamedTuple):
     outcome: str | None
@@ -140,11 +142,21 @@ class Found:
             sorted(profile.index[shared], key=self.population.attributes.index.__getitem__)
         )
 
-    def traits(self, number: int, most: int) -> pd.DataFrame:
-        """What sets a group most apart from its parent: sure traits of different columns.
+    @cached_property
+    def _traits(self) -> dict[int, list[Measures]]:
+        """A slider draws the heads of one search again and again, so they share what is known."""
+        return self.longer._traits if self.longer else {0: []}
+
+    def traits(self, number: int) -> list[Measures]:
+        """What sets a group most apart from its parent: a few sure traits of different columns.
 
         A yes/no column that is rare in the group reads ``not x``.
         """
+        if number not in self._traits:
+            self._traits[number] = self._telling(number)
+        return self._traits[number]
+
+    def _telling(self, number: int) -> list[Measures]:
         profile, parent = self._compared[number - 1], self.groups[number].parent
         names, first = profile.index.tolist(), self.population.first()
         inside, overall, size = (profile[name].to_numpy() for name in ("inside", "overall", "size"))
@@ -166,25 +178,20 @@ class Found:
         best: dict[str, int] = {}
         for row in sure[np.argsort(-excess[sure], kind="stable")].tolist():
             best.setdefault(columns[row], row)
-        rows = list(best.values())[:most]
-        table = {
-            "inside": inside[rows],
-            "parent": above[rows],
-            "overall": overall[rows],
-            "size": size[rows],
-        }
-        return pd.DataFrame(
-            table, [f"not {names[row]}" if lacked[row] else names[row] for row in rows]
-        )
+        figures = np.column_stack([inside, size, above, overall])
+        traits = []
+        for row in list(best.values())[:TRAITS]:
+            share, among, of_parent, of_all = figures[row].tolist()
+            name = f"not {names[row]}" if lacked[row] else names[row]
+            interval = significance.share_interval(share, among)
+            traits.append(Measures(name, share, interval, of_parent, of_all))
+        return traits
 
     def measures(self, number: int) -> Measures:
         group, target = self.groups[number], self.target
         if target is None:
-            if (traits := self.traits(number, 1)).empty:
-                return Measures(None, np.nan, (np.nan, np.nan), np.nan, np.nan)
-            value, above, overall, size = traits.iloc[0][["inside", "parent", "overall", "size"]]
-            interval = significance.share_interval(value, size)
-            return Measures(traits.index[0], value, interval, above, overall)
+            nothing = Measures(None, np.nan, (np.nan, np.nan), np.nan, np.nan)
+            return next(iter(self.traits(number)), nothing)
         top, parent = self.groups[0].values, self.groups[max(group.parent, 0)].values
         which = int(np.argmax(group.values - (parent if number else 0)))
         value = float(group.values[which])

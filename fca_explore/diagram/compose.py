@@ -124,9 +124,9 @@ def _labels(
     cover the lines that are ``shunned``.
     """
     left = sorted(captions, key=lambda label: _PRIORITY[label.caption.kind])
-    turns = [(("header",), frames[:0]), (("above",), frames)] if len(frames) else []
+    turns = [({"header"}, frames[:0]), ({"above"}, frames)] if len(frames) else []
     if len(shunned):
-        turns.append((("above", "below", "left", "right"), frames[:0]))
+        turns.append(({"above", "below", "left", "right"}, frames[:0]))
     placed, taken = [], np.zeros((0, 4))
     for sides, barred in turns:
         own = [label for label in left if label.caption.side in sides]

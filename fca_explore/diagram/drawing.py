@@ -1,13 +1,15 @@
 """Content with places: the state of a picture, from which its scene is composed."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy import ndarray
 
 from fca_explore.diagram.content import Content
-from fca_explore.diagram.layout.arrangement import Arrangement
+from fca_explore.diagram.layout.arrangement import Arrangement, Intent
+from fca_explore.diagram.layout.order import Order
+from fca_explore.diagram.layout.request import Placement, Request, Spacing
 from fca_explore.diagram.layout.shelves import Case, Slot
 from fca_explore.diagram.scene import Point
 
@@ -46,6 +48,25 @@ class Drawing:
         x, y = (outer.points[body] + (dx, dy)).tolist()
         pins[nodes[node].key] = round(x, 1), round(y, 1)
         return replace(self, arrangements=(outer, *self.arrangements[1:]), pins=pins)
+
+
+def fixed(
+    kind: str,
+    content: Content,
+    intents: Sequence[Intent],
+    edges: ndarray,
+    points: ndarray,
+    pins: Mapping[str, Point],
+    drop: float = 12.0,
+) -> Drawing:
+    """Nodes whose places are already chosen. Pins keep each ``drop`` below its ``edges``' tops."""
+    size = len(intents)
+    bodies, offsets = np.arange(size), np.zeros((size, 2))
+    pinned = body_pins(pins, [node.key for node in content.nodes], bodies, offsets)
+    order, spacing = Order.of(size, edges), Spacing(0, 0, 0, drop)
+    request = Request(order, spacing, np.zeros(size), pinned, np.full(size, -1))
+    arrangement = Arrangement(intents, request, Placement(request.pinned(points), points[:, 1], 0))
+    return Drawing(kind, content, (arrangement,), bodies, offsets, pins)
 
 
 def body_pins(

@@ -1,6 +1,7 @@
 """Lines that go around what is in their way: arrows, and the edges between boxes or cards."""
 
 import math
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -193,12 +194,14 @@ def nested_boxes(content: Content, boxes: ndarray) -> tuple[list[Group], ndarray
         box = Box("box", x - w, y - h, 2 * w, 2 * h, _CORNER)
         groups.append(Group("frame", {"top": key, "level": str(frame.level)}, [box], frame.title))
         pieces += [((x + side, y - h), (x + side, y + h)) for side in (-w, w)]
+
+    @cache
+    def lane(end: int, down: int) -> list[Point]:
+        return _by_lane(rows[end], boxes[grids == grids[end]], down) if grids[end] >= 0 else []
+
     for upper, lower in content.bundles:
         level = content.frames[upper].level
-        leaving, entering = (
-            _by_lane(rows[end], boxes[grids == grids[end]], down) if grids[end] >= 0 else []
-            for end, down in ((upper, 1), (lower, -1))
-        )
+        leaving, entering = lane(upper, 1), lane(lower, -1)
         # The end of a lane stands in for its box.
         start = [*leaving[-1], 0, 0] if leaving else rows[upper]
         stop = [*entering[-1], 0, 0] if entering else rows[lower]

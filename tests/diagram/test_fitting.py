@@ -48,6 +48,12 @@ def test_nested_baskets_have_the_shape_of_a_slide_and_no_line_crosses_a_box(mins
         assert not ((x + 1 < u) & (u < x + w - 1) & (y + 1 < v) & (v < y + h - 1)).any()
 
 
+@pytest.mark.parametrize("name", ["mushroom", "titanic", "zoo"])
+def test_a_hundred_concepts_stay_narrow_enough_to_keep_their_text_readable(name):
+    d = fca.datasets.load(name).largest_iceberg(100).draw()
+    assert "min-width:0px" not in d._repr_html_()
+
+
 def test_an_empty_selection_says_that_there_are_no_objects(mushroom):
     lat = mushroom.lattice(0.55).select("habitat == 'woods' and habitat == 'urban'")
     for d in (

@@ -152,7 +152,7 @@ def test_a_neighbourhood_is_the_parents_and_children(ctx, data):
 def test_a_neighbourhood_needs_no_other_edges(mushroom):
     lat = mushroom.lattice()
     d = lat.draw_neighbourhood(limit=3)
-    assert "_edges" not in vars(lat)
+    assert "edges" not in vars(lat._data)
     assert sorted(lat.counts[d.indices]) == [7768, 8200, 8216, 8416]
     assert labelled(d, "attribute")[lat.concept("veil color: white")] == ["+ veil color: white"]
     assert "Only the 3 nearest children" in " ".join(texts(elements(d, "key")[0]))

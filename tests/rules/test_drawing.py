@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import fca_explore as fca
 
+from pictures import elements, track
 from strategies import contexts, named
 
 
@@ -28,6 +29,18 @@ def test_a_wide_fan_lies_on_both_sides_of_its_hub():
     assert (sum(others < hub), sum(others > hub)) == (5, 5)
     moved = diagram.move(diagram.keys[0], 33, hub)
     assert lat.rules(0.5, conclusion="m0").draw(previous=moved).positions[0].tolist() == [33, hub]
+
+
+@pytest.mark.parametrize(("name", "conclusion"), [("groceries", "whole milk"), ("zoo", None)])
+def test_no_tag_covers_an_arrow(name, conclusion):
+    lat = fca.datasets.load(name).lattice(0.01 if conclusion else 0.2)
+    diagram = lat.rules(0.5, conclusion=conclusion).prune(improvement=0.03)[:8].draw()
+    shafts = [track(shaft) for shaft in elements(diagram, "shaft")]
+    u, v = np.concatenate([np.linspace(s[:-1], s[1:], 60).reshape(-1, 2) for s in shafts]).T
+    assert len(shafts) == 8
+    for tag in elements(diagram, "tag"):
+        x, y, w, h = (float(tag.get(side)) for side in ("x", "y", "width", "height"))
+        assert not ((x < u) & (u < x + w) & (y < v) & (v < y + h)).any()
 
 
 def test_what_cannot_be_drawn(mushroom):

@@ -69,17 +69,6 @@ def arrange(
     return Arrangement(intents, request, lay_out(request, method), method)
 
 
-def fixed(
-    intents: Sequence[Intent], edges: ndarray, points: ndarray, pins: ndarray, drop: float = 12.0
-) -> Arrangement:
-    """Nodes whose places are already chosen."""
-    size = len(intents)
-    request = Request(
-        Order.of(size, edges), Spacing(0, 0, 0, drop), np.zeros(size), pins, np.full(size, -1)
-    )
-    return Arrangement(intents, request, Placement(request.pinned(points), points[:, 1], 0))
-
-
 def _sources(intents: Sequence[Intent], earlier: Sequence[Intent]) -> ndarray:
     """For each intent, the earlier one that it continues, or -1.
 

@@ -40,10 +40,10 @@ def lay_out(request: Request, method: str) -> Placement:
 
 def _better(request: Request, layered: Placement) -> Placement:
     """The additive layout, whose parallel edges are easier to read, unless it costs too much."""
+    if request.counts is not None:
+        return layered
     vectors = _vectors(request)
-    if request.counts is not None or vectors.y.max() > vectors.gap * (
-        request.order.depth.max() + 1
-    ):
+    if vectors.y.max() > vectors.gap * (request.order.depth.max() + 1):
         return layered
     additive, clean = _additive(request, vectors)
     plain, parallel = (

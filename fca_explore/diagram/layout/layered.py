@@ -16,8 +16,9 @@ from fca_explore.kernels import sifting
 STEP = 4.0
 _COARSE = 16.0  # the step while the order of a row is sought
 
-# Work is counted in pairs of edges. A sweep that keeps clear of nodes takes so many plain ones.
+# Work is counted in pairs of edges.
 _FRESH_BUDGET, _FOLLOWING_BUDGET = 3.4e7, 8e6
+# A sweep that keeps clear of nodes costs so many plain ones, and so does one that also lifts them.
 _CLEARING, _LIFTED = 4, 12
 _ENTRANTS = (10, 8, 4, 2, 2, 1, 1)  # how many are left in each round
 _POLISHES = ((0.7, 3.0), (1.0, 1.5), (1.0, 0.0))  # share of the clearance, and noise
@@ -74,6 +75,11 @@ def _links(edges: ndarray, rows: ndarray, play: float) -> ndarray:
     return np.column_stack([edges.ravel()[ends ^ 1], own, first[own], last[own]])
 
 
+def _affordable(sweeps: int, most: int) -> int:
+    """How many lifted sweeps two thirds of the work of so many plain ones will buy."""
+    return min(2 * sweeps // (3 * _LIFTED), most)
+
+
 def _crossings(nodes: ndarray) -> ndarray:
     """About how many there are: the last sweep saw each from four nodes."""
     return nodes[..., sifting.CROSSINGS, :].sum(axis=-1) / 4
@@ -119,7 +125,7 @@ class Sifter:
     def afresh(self) -> ndarray:
         """Several starts compete: first for the order of the rows, and then for the places."""
         everyone, sweeps = np.arange(self.order.size), int(_FRESH_BUDGET // self._sweep)
-        lifted = min(sweeps // (3 * _LIFTED // 2), len(_POLISHES) + 1)
+        lifted = _affordable(sweeps, len(_POLISHES) + 1)  # the last is for the winner alone
         plain = sweeps - lifted * _LIFTED if lifted else sweeps // 2
         entrants = _ENTRANTS if plain >= sum(_ENTRANTS) else (1,) * min(plain, 10)
         finalists = min(max(sweeps // _SWEEPS_PER_FINALIST, 1), _FINALISTS)
@@ -210,7 +216,7 @@ class Sifter:
             self._sift(movers, 0.0)
             self._x[:] = np.where(fixed, home[:, 0], self._spread(self._x, _SQUEEZE))
         self._sift(newcomers, self.clearance, lifting=sweeps >= _CLEARING)
-        lifted = min(sweeps // (3 * _LIFTED // 2), 2)
+        lifted = _affordable(sweeps, 2)
         for _ in range(lifted or int(sweeps >= _CLEARING)):
             self._sift(free, self.clearance, lifting=lifted > 0)
         self._untangle(free)

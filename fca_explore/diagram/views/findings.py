@@ -4,22 +4,19 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import product
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy import ndarray
 
-from fca_explore.algorithms.found import Found, Measures
+from fca_explore.algorithms.found import TRAITS, Found, Measures
 from fca_explore.algorithms.targets import CLASSES, MEAN, RATE, Target
-from fca_explore.core import significance
 from fca_explore.core.wording import plural
 from fca_explore.diagram import colors
 from fca_explore.diagram.colors import Legend
 from fca_explore.diagram.content import Content, Node
-from fca_explore.diagram.drawing import Drawing, body_pins
+from fca_explore.diagram.drawing import Drawing, fixed
 from fca_explore.diagram.figures import share, shares_apart
 from fca_explore.diagram.layout import shelves
-from fca_explore.diagram.layout.arrangement import fixed
 from fca_explore.diagram.layout.order import Order
 from fca_explore.diagram.layout.shelves import Case, Shelving, Slot
 from fca_explore.diagram.scene import Point
@@ -33,30 +30,13 @@ from fca_explore.diagram.views.subject import key_of
 _KIND = "findings"
 _NARROWEST, _NARROWEST_OVERVIEW = 112.0, (160.0, 130.0)
 _SLIDE = Case()
-_TRAITS = 3
 _NO_LEGEND = 30.0  # the height that an overview has to spare
 _OVERVIEW_TINT = 0.12
 _READING = "Each card is a group of rows, and part of every card that it hangs from."
 
-# A slider draws the heads of one search again and again.
-_MARKS: WeakKeyDictionary[Found, dict[int, list[Measures]]] = WeakKeyDictionary()
-
 
 def _conditions(found: Found, number: int) -> tuple[str, ...]:
     return tuple(part.words for part in found.groups[number].parts) or ("All rows",)
-
-
-def _marks(found: Found, number: int) -> list[Measures]:
-    """What else is common in an overview's group, the most telling first."""
-    known = _MARKS.setdefault(found.longer or found, {0: []})
-    if number not in known:
-        table = found.traits(number, _TRAITS)
-        columns = (table[name].tolist() for name in ("inside", "size", "parent", "overall"))
-        known[number] = [
-            Measures(name, inside, significance.share_interval(inside, size), parent, overall)
-            for name, inside, size, parent, overall in zip(table.index, *columns, strict=True)
-        ]
-    return known[number]
 
 
 def _trait(mark: Measures, spell: Speller) -> Trait:
@@ -67,7 +47,7 @@ def _trait(mark: Measures, spell: Speller) -> Trait:
 def _title(found: Found, number: int, card: Card, spell: Speller) -> str:
     group, target = found.groups[number], found.target
     lines = [" and ".join(card.conditions), f"{card.size}, {share(found.support(number))} of all"]
-    told = _marks(found, number) if target is None else [found.measures(number)] if number else []
+    told = found.traits(number) if target is None else [found.measures(number)] if number else []
     for outcome, value, (low, high), parent_value, _ in told:
         name = measured_names(target)[0] if target and target.kind == MEAN else outcome
         lines.append(f"{name}: {spell(value)} (95% interval {spell(low)} to {spell(high)})")
@@ -154,7 +134,7 @@ def _shelved(
     details = (
         [earlier.detail]
         if earlier and continuing
-        else range(2 * _TRAITS, 1 if case == _SLIDE else -1, -1)
+        else range(2 * TRAITS, 1 if case == _SLIDE else -1, -1)
     )
     tried = []
     for detail, narrowest in (
@@ -201,7 +181,7 @@ def findings_diagram(found: Found, options: DrawOptions, case: Case = _SLIDE) ->
     cards = [Card(_conditions(found, n), plural(found.groups[n].n_rows, "row")) for n in numbers]
     if target is None:
         spell, ranks, key = Speller(False, options.decimals), numbers, Legend()
-        traits = (tuple(_trait(mark, spell) for mark in _marks(found, n)) for n in numbers)
+        traits = (tuple(_trait(mark, spell) for mark in found.traits(n)) for n in numbers)
         cards = [card._replace(traits=own) for card, own in zip(cards, traits, strict=True)]
         tints = [(colors.LOW, _OVERVIEW_TINT if number else 0.0) for number in numbers]
     else:
@@ -224,20 +204,14 @@ def findings_diagram(found: Found, options: DrawOptions, case: Case = _SLIDE) ->
             height, *tints[node]
         )
         nodes.append(Node(keys[node], title, 0.0, card=shapes))
-    summary, note = (
-        shortened(plural(len(nodes) - 1, "finding") + about, 200),
-        _note(found, options.key),
-    )
+    summary = shortened(plural(len(nodes) - 1, "finding") + about, 200)
+    note = _note(found, options.key)
     content = Content(nodes, order.edges, summary, note, key if len(edges) else Legend())
 
     points = np.array([slot[:2] for slot in shelving.slots])
-    bodies, offsets, pins = np.arange(len(nodes)), np.zeros_like(points), options.pins(_KIND)
     drop = np.array(shelving.heights)[order.edges].mean(axis=1).max(initial=0) + 8
     drop = np.diff(points[order.edges, 1]).min(initial=drop)
-    arrangement = fixed(intents, edges, points, body_pins(pins, keys, bodies, offsets), drop)
+    drawing = fixed(_KIND, content, intents, edges, points, options.pins(_KIND), drop)
     slots = _remembered(earlier, dict(zip(names, shelving.slots, strict=True)))
     again = partial(_reshelved, found, replace(options, previous=None))
-    drawing = Drawing(
-        _KIND, content, (arrangement,), bodies, offsets, pins, [], slots, detail, again
-    )
-    return Shown(drawing, ordered)
+    return Shown(replace(drawing, slots=slots, detail=detail, reshelved=again), ordered)

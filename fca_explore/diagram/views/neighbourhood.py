@@ -10,8 +10,7 @@ from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts
 from fca_explore.diagram import labels
 from fca_explore.diagram.content import Content, Node
-from fca_explore.diagram.drawing import Drawing, body_pins
-from fca_explore.diagram.layout.arrangement import fixed
+from fca_explore.diagram.drawing import fixed
 from fca_explore.diagram.scene import Point
 from fca_explore.diagram.views.line import description
 from fca_explore.diagram.views.options import DrawOptions
@@ -77,10 +76,7 @@ def neighbourhood_diagram(
     summary = description(len(nodes), len(arrows))
     content = Content(nodes, subject.edges, summary, note, styling.legend, arrows, edge_cost=12)
     kind = f"around {subject.keys[centre]}"
-    bodies, offsets, pins = np.arange(len(nodes)), np.zeros_like(points), options.pins(kind)
-    places = body_pins(pins, subject.keys, bodies, offsets)
-    arrangement = fixed(subject.sets, subject.edges, points, places)
-    drawing = Drawing(kind, content, (arrangement,), bodies, offsets, pins)
+    drawing = fixed(kind, content, subject.sets, subject.edges, points, options.pins(kind))
     return Shown(drawing, subject.indices)
 
 

@@ -10,9 +10,9 @@ from fca_explore.algorithms.subsets import PosetData
 from fca_explore.core.threshold import support
 from fca_explore.diagram import labels
 from fca_explore.diagram.content import Arrow, Content, Node
-from fca_explore.diagram.drawing import Drawing, body_pins
+from fca_explore.diagram.drawing import fixed
 from fca_explore.diagram.figures import share
-from fca_explore.diagram.layout.arrangement import arrange, fixed
+from fca_explore.diagram.layout.arrangement import arrange
 from fca_explore.diagram.layout.request import Spacing
 from fca_explore.diagram.views.line import description
 from fca_explore.diagram.views.options import DrawOptions
@@ -115,9 +115,5 @@ def rules_diagram(rules: Sequence[Sides], lattice: LatticeData, options: DrawOpt
     note = styling.note(*said, arrows=bool(arrows))
     summary = description(len(nodes), len(arrows))
     content = Content(nodes, edges, summary, note, styling.legend, arrows, arrows_first=True)
-    bodies, offsets, pins = np.arange(len(nodes)), np.zeros((len(nodes), 2)), options.pins("rules")
-    pinned = body_pins(pins, [node.key for node in nodes], bodies, offsets)
-    arrangement = fixed(sets, joined, points, pinned)
-    return Shown(
-        Drawing("rules", content, (arrangement,), bodies, offsets, pins), subject.indices[order]
-    )
+    drawing = fixed("rules", content, sets, joined, points, options.pins("rules"))
+    return Shown(drawing, subject.indices[order])
