@@ -71,6 +71,15 @@ def text_buffers(texts: pa.LargeStringArray) -> tuple[ndarray, ndarray]:
     return starts, np.frombuffer(data or b"", np.uint8)
 
 
+def with_nulls(texts: pa.LargeStringArray) -> pa.LargeStringArray:
+    """The empty texts as nulls, without a copy of the others."""
+    offsets, data = text_buffers(texts)
+    if (filled := offsets[1:] > offsets[:-1]).all():
+        return texts
+    buffers = np.packbits(filled, bitorder="little"), offsets, data
+    return pa.Array.from_buffers(texts.type, len(texts), [*map(pa.py_buffer, buffers)])
+
+
 def encode_texts(texts: pa.Array | pa.ChunkedArray) -> Coded:
     """Encode an Arrow array of texts. A null counts as the empty text."""
     texts = joined(texts)

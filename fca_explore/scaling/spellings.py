@@ -8,7 +8,7 @@ import pandas as pd
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
-from fca_explore.scaling.column import text_buffers
+from fca_explore.scaling.column import text_buffers, with_nulls
 from fca_explore.scaling.column_scale import MONTHS
 
 NOT_AVAILABLE = {"na", "n/a", "nan", "null", "<na>", "nat", "#n/a", "#na", "n.a.", "-", "–", "."}
@@ -99,16 +99,14 @@ def plain_numbers(
     signs, offsets = data[offsets[0] : offsets[-1]], offsets - offsets[0]
     if not len(signs):
         return None
-    has_letters = signs.max() > ord("9")
-    if has_letters and (signs[signs > ord("9")] | 32 != ord("e")).any():
+    has_letters = (last := signs.max()) > ord("9")
+    if last > ord("e") or (has_letters and (signs[signs > ord("9")] | 32 != ord("e")).any()):
         return None
     has_points = bool((signs == ord(".")).any())
     if (has_points and decimal == ",") or _has_leading_zeros(signs, offsets):
         return None
-    filled = offsets[1:] > offsets[:-1]
     try:
-        cells = texts if filled.all() else pc.if_else(filled, texts, None)
-        cells = cells.cast(pa.float64() if has_points or has_letters else pa.int64())
+        cells = with_nulls(texts).cast(pa.float64() if has_points or has_letters else pa.int64())
     except pa.ArrowInvalid:
         return None
     found = cells.to_numpy(zero_copy_only=False)

@@ -10,7 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from fca_explore.formats.tabular.cell_types import Typist, tidied, tidy_all
-from fca_explore.scaling.column import Coded, CodedColumn, Column, TextColumn, encode_texts
+from fca_explore.scaling.column import (
+    Coded,
+    CodedColumn,
+    Column,
+    TextColumn,
+    encode_texts,
+    joined,
+    with_nulls,
+)
 from fca_explore.scaling.spellings import NOT_AVAILABLE
 from fca_explore.streaming.witnesses import converted
 
@@ -28,7 +36,7 @@ def as_words(cells: pa.ChunkedArray) -> Column:
 def _cast(cells: pa.ChunkedArray, kind: pa.DataType) -> pd.Series | None:
     """Arrow's quick reading, if every cell is a finite number or an ISO date."""
     with suppress(pa.ArrowInvalid):
-        values = pc.if_else(pc.equal(cells, ""), None, cells).cast(kind)
+        values = with_nulls(joined(cells)).cast(kind)
         if kind != pa.float64() or pc.all(pc.is_finite(values)).as_py():
             return values.to_pandas()
     return None

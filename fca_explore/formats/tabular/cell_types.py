@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
 
-import numpy as np
 import pandas as pd
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
@@ -26,6 +25,7 @@ from fca_explore.scaling.column import (
     joined,
     spread,
     text_buffers,
+    with_nulls,
 )
 
 _GLANCE = 64
@@ -33,16 +33,14 @@ _GLANCE = 64
 
 def tidied(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     """``tidy`` for an Arrow array; empty cells become null."""
-    whole = joined(cells)
-    offsets, data = text_buffers(whole)
-    filled, signs = offsets[1:] > offsets[:-1], data[offsets[0] : offsets[-1]]
-    if filled.all() and signs.view(np.int8).min(initial=127) > ord(" "):  # ASCII without blanks
-        return cells
-    if signs.max(initial=0) < 128:
-        cells = pc.ascii_trim(cells, ASCII_PADDING)
-    else:
-        cells = pa.chunked_array([tidy_all(cells.to_pylist())], pa.large_string())
-    return pc.if_else(pc.equal(cells, ""), None, cells)
+    texts = joined(cells)
+    offsets, data = text_buffers(texts)
+    signs = data[offsets[0] : offsets[-1]]
+    if signs.max(initial=0) > 127:
+        texts = pa.array(tidy_all(texts.to_pylist()), pa.large_string())
+    elif signs.min(initial=127) <= ord(" "):
+        texts = pc.ascii_trim(texts, ASCII_PADDING)
+    return pa.chunked_array([with_nulls(texts)])
 
 
 def tidy_all(texts: list[str]) -> list[str]:
@@ -116,7 +114,7 @@ class Typist(ColumnTypes):
         typed = self.values(header, place, texts, counts)
         if typed is not None:
             return spread(typed, codes, counts)
-        untouched = texts == values.tolist()
-        if not (untouched and all(texts)):
-            cells = pa.array([text or None for text in texts], pa.large_string()).take(codes)
-        return Column(cells.to_pandas(), Coded(codes, values, counts) if untouched else None)
+        if texts != values.tolist():
+            return Column(with_nulls(pa.array(texts, pa.large_string())).take(codes).to_pandas())
+        shown = cells if all(texts) else with_nulls(whole)
+        return Column(shown.to_pandas(), Coded(codes, values, counts))

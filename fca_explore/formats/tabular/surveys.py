@@ -68,9 +68,10 @@ def _ticked(column: Column) -> np.ndarray:
 
 def _merged(options: list[str], columns: list[Column]) -> Column:
     """A tuple of options for each row; missing where nothing is ticked."""
-    patterns, codes = np.unique(
-        np.column_stack([*map(_ticked, columns)]), return_inverse=True, axis=0
-    )
+    ticks = np.column_stack([*map(_ticked, columns)])
+    packed = np.packbits(ticks, axis=1)  # one short key a row is far quicker to sort than the rows
+    _, firsts, codes = np.unique(packed.view(f"S{packed.shape[1]}").ravel(), True, True)
+    patterns = ticks[firsts]
     names, is_first_empty = np.array(options, object), int(not patterns[:1].any())
     patterns, codes = patterns[is_first_empty:], codes - is_first_empty
     values = np.fromiter((tuple(names[row]) for row in patterns), object, len(patterns))
