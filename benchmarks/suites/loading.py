@@ -30,7 +30,7 @@ _WORDS = pd.array(["red", "green", "blue", "yellow", "violet", "black"], "str")
 _PEAK = """
 import tracemalloc, pyarrow, fca_explore as fca
 from functools import partial
-read = partial(fca.{function}, **{options!r})
+read = partial(fca.read_context, **{options!r})
 read({small!r})
 tracemalloc.start()
 for path in {small!r}, {large!r}:
@@ -96,7 +96,7 @@ def _from_order_lines(lines: pd.DataFrame) -> list[Any]:
         partial(fca.Context.from_dataframe, lines),
         partial(pd.crosstab, lines["order"], lines["item"]),
     )
-    return _beside("DataFrame, order lines", ours, peer, "crosstab")
+    return _beside(f"DataFrame, {len(lines):,} order lines", ours, peer, "crosstab")
 
 
 def _save(table: pd.DataFrame, path: Path, quoting: str = "none") -> Path:
@@ -115,13 +115,11 @@ def _save_baskets(n_baskets: int, path: Path) -> Path:
     return path
 
 
-def _growth(
-    name: str, small: Path, large: Path, function: str = "read_context", **options: str
-) -> list[Any]:
-    read = partial(getattr(fca, function), **options)
+def _growth(name: str, small: Path, large: Path, **options: str) -> list[Any]:
+    read = partial(fca.read_context, **options)
     times = [best_of(partial(read, path), 2, 0.3)[0] for path in (small, large)]
     row = [name, *map(ms, times), ratio(times[1], times[0])]
-    job = _PEAK.format(function=function, options=options, small=str(small), large=str(large))
+    job = _PEAK.format(options=options, small=str(small), large=str(large))
     peaks = [int(peak) / 2**20 for peak in in_fresh_python(job)[1].split()]
     return [*row, *(f"{peak:,.0f} MB" for peak in peaks), ratio(peaks[1], peaks[0])]
 
@@ -140,7 +138,7 @@ def _speeds(folder: Path, files: list[Path]) -> Iterator[list[Any]]:
     yield _from_memory("objects", categoricals.astype(object))
     yield _from_memory("mixed", mixed)
     yield _from_memory("mixed, 5,000 rows", mixed[:5000])
-    yield _from_order_lines(_order_lines(_ROWS))
+    yield _from_order_lines(_order_lines(_ROWS // 5))
 
 
 def _growths(folder: Path) -> Iterator[list[Any]]:
@@ -150,9 +148,7 @@ def _growths(folder: Path) -> Iterator[list[Any]]:
 
     weighted = _table(_ROWS // 2, 20, 20)
     weighted["w"] = np.random.default_rng(0).lognormal(size=len(weighted)).round(3) + 1
-    paths = saved(weighted)
-    yield _growth("500,000 weighted rows", *paths, weights="w")
-    yield _growth("the same, scanned", *paths, "scan", weights="w")
+    yield _growth("500,000 weighted rows", *saved(weighted), weights="w")
     yield _growth("1,000,000 order lines", *saved(_order_lines(_ROWS)))
     yield _growth("a survey of 100,000", *saved(_survey(100_000), "needed"))
     baskets = (_save_baskets(n, folder / f"{n}.dat") for n in (10_000, 100_000))

@@ -5,7 +5,7 @@ group four times out of five. The files are written to a temporary folder, and s
 cache. A scan is timed from opening the files to the finished lattice, in a new process whose
 peak memory is reported. pyarrow's time is the least of its ways to stream all batches. Dask
 workers are processes with one thread each. All lattices of one size are checked to be equal, the
-smallest also to the one from memory.
+smallest also to the one from memory. The weighted files have a column of real weights as well.
 """
 
 import json
@@ -27,9 +27,9 @@ _FILES, _COLUMNS, _MINSUPP = 100, 12, 0.05
 _SCAN = """
 import json, resource, sys, time
 import fca_explore as fca
-fca.scan({files}[0]).lattice({minsupp})
+fca.scan({files}[0], weights={weights!r}).lattice({minsupp})
 start = time.perf_counter()
-scan = fca.scan({files})
+scan = fca.scan({files}, weights={weights!r})
 lattice = scan.lattice({minsupp})
 seconds = time.perf_counter() - start
 unit = 1 if sys.platform == "darwin" else 1024
@@ -53,6 +53,14 @@ def _write(folder: Path) -> list[str]:
     return sorted(map(str, folder.glob("*.parquet")))
 
 
+def _weighted(files: list[str]) -> list[str]:
+    for number, file in enumerate(files):
+        table = pq.read_table(file)
+        weights = np.random.default_rng(number).lognormal(size=len(table)).round(2) + 1
+        pq.write_table(table.append_column("w", [weights]), f"{file}.weighted")
+    return [f"{file}.weighted" for file in files]
+
+
 def _read_once(files: list[str]) -> float:
     def by_file() -> int:
         return sum(len(b) for file in files for b in pq.ParquetFile(file).iter_batches(1 << 20))
@@ -63,8 +71,11 @@ def _read_once(files: list[str]) -> float:
     return min(best_of(way, runs=1)[0] for way in (by_file, as_dataset))
 
 
-def _scan(files: list[str], saved: Path) -> tuple[float, int, int, fca.Lattice]:
-    output = in_fresh_python(_SCAN.format(files=files, minsupp=_MINSUPP, saved=str(saved)))[1]
+def _scan(
+    files: list[str], saved: Path, weights: str | None = None
+) -> tuple[float, int, int, fca.Lattice]:
+    job = _SCAN.format(files=files, minsupp=_MINSUPP, saved=str(saved), weights=weights)
+    output = in_fresh_python(job)[1]
     return *json.loads(output), fca.load_lattice(saved)
 
 
@@ -78,7 +89,7 @@ def _on_dask(files: list[str], n_workers: int, expected: fca.Lattice) -> tuple[f
         LocalCluster(n_workers=n_workers, threads_per_worker=1, **local) as cluster,
         Client(cluster),
     ):
-        fca.scan(dd.read_parquet(files[:6])).lattice(_MINSUPP)
+        fca.scan(dd.read_parquet(files[:2])).lattice(_MINSUPP)
         start = time.perf_counter()
         scan = fca.scan(dd.read_parquet(files))
         scanning = time.perf_counter() - start
@@ -93,20 +104,24 @@ def run(files: list[Path]) -> None:
         parts = _write(Path(name))
         sizes = {n: parts[:n] for n in (_FILES // 50, _FILES // 10, _FILES)}
         # The scans come first: a new process reports at least its parent's peak memory.
-        scans = {n: _scan(some, Path(name) / "lattice.fca") for n, some in sizes.items()}
+        saved, weighted = Path(name) / "lattice.fca", _weighted(parts[: _FILES // 10])
+        scans = {n: _scan(some, saved) for n, some in sizes.items()}
+        runs = [("", sizes[n], found) for n, found in scans.items()]
+        runs += [(", weighted", some, _scan(some, saved, "w")) for some in (weighted[:1], weighted)]
         rows = []
-        for n, (seconds, peak, passes, lattice) in scans.items():
-            reading = _read_once(sizes[n])
+        for kind, some, (seconds, peak, passes, lattice) in runs:
+            reading, size = _read_once(some), f"{lattice.n_objects:,}{kind}"
             times = ms(seconds), ms(reading), ratio(seconds, reading)
-            rows.append([lattice.n_objects, len(lattice), passes, *times, f"{peak / 1e6:.0f} MB"])
+            rows.append([size, len(lattice), passes, *times, f"{peak / 1e6:.0f} MB"])
         print_table(
             ["rows", "concepts", "passes", "scan", "reading", "scan / reading", "peak"], rows
         )
         sample = fca.Context.from_dataframe(pd.read_parquet(sizes[_FILES // 50]))
         assert sample.lattice(_MINSUPP) == scans[_FILES // 50][-1]
-        one, two = (_on_dask(parts, n_workers, scans[_FILES][-1]) for n_workers in (1, 2))
+        tenth = _FILES // 10
+        one, two = (_on_dask(sizes[tenth], n_workers, scans[tenth][-1]) for n_workers in (1, 2))
         steps = zip(("the pass", "the pass and mining"), one, two, strict=True)
         print_table(
-            [f"Dask, {ROWS:,} rows", "1 worker", "2 workers", "speed-up"],
+            [f"Dask, {ROWS // 10:,} rows", "1 worker", "2 workers", "speed-up"],
             ([step, ms(slow), ms(fast), ratio(slow, fast)] for step, slow, fast in steps),
         )

@@ -153,7 +153,7 @@ def detect(source: Source) -> str:
         )
         raise source.error(message, option="format")
     head = source.utf8[:4096].decode(errors="ignore").lstrip()
-    if re.match(r'"?binary CSV"?[,;]*[\r\n]', head):
+    if re.match(r'"?binary CSV"?[,; \t]*[\r\n]', head):
         return "binary-csv"
     if suffix == "csc" or re.search(r"(?m)^FORMAL_CONTEXT\s", head):
         raise source.error("ConScript (.csc) is not read. Export the context as Burmeister's .cxt.")

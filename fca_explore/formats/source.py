@@ -149,8 +149,8 @@ class Source:
         """The text in UTF-8, without a byte-order mark."""
         encoding = self.options.encoding or self._detected()
         self.decide(encoding=encoding)
-        if encoding == "ascii" and not self.options.encoding:
-            return self.data
+        if encoding in ("ascii", "utf-8") and self.data.isascii():
+            return self.data  # without two copies
         try:
             return self.data.decode(encoding).removeprefix("\ufeff").encode()
         except (UnicodeError, LookupError) as error:

@@ -33,9 +33,10 @@ _CLOCK = r"(?P<h>\d{1,3}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?(?: ?(?P<h
 # After a number, other letters are a unit only beyond a blank: 85123A is a code.
 _UNIT = r"(?: [^\W\d_][^\s\d]{0,9}[23]?| ?(?:[kmcµ]?[gml]|[kMGT]B|lbs?|oz|min|m?s|h|°[CF]?|m²))"
 _LOOSELY = re.compile(rf"[\W_]*\d[\W\deE]*{_UNIT}?")
-_MEASURED_START = re.compile("|".join(re.sub(r"\?P<\w+>", "?:", p) for p in [*_DATES, _CLOCK]))
+_ANY_DATE = "|".join(re.sub(r"\?P<\w+>", "?:", pattern) for pattern in _DATES)
+_DATE_OR_TIME = re.compile(f"{_ANY_DATE}|{_CLOCK}")
 _GROUPED = r"[-+]?([1-9]\d{0,2}\.\d{3}|\d*)"
-_GLANCE = 16
+_GLANCE, _FEW_TEXTS = 16, 1000
 LAST_YEAR = 2068  # as in POSIX: 68 is 2068, and 69 is 1969
 _MOST_EXACT = 1e15  # longer whole numbers are identifiers, whose last digits a float would lose
 
@@ -51,6 +52,9 @@ def _pattern(decimal: str) -> str:
 
 
 def _matching(texts: pd.Series, pattern: str) -> np.ndarray:
+    if len(texts) <= _FEW_TEXTS:  # Arrow would compile the pattern anew, for a millisecond
+        matches = map(re.compile(pattern, re.ASCII).fullmatch, texts.tolist())
+        return np.fromiter(map(bool, matches), np.bool_, len(texts))
     return texts.str.fullmatch(pattern).to_numpy(np.bool_)
 
 
@@ -124,7 +128,7 @@ def numbers(
     bare = _bare(texts)
     sign = decimal or _shown_sign(bare)
     if sign is None:
-        doubtful = _matching(bare, _pattern(".")) & _matching(bare, r".*[.,].*")
+        doubtful = _matching(bare, _pattern(".")) & _matching(bare, r"[^.,]*[.,].*")
         sign = usual_sign() if doubtful.any() else "."
         if sign is None:
             raise Ambiguous(
@@ -164,7 +168,7 @@ def times(texts: pd.Series) -> pd.Series:
 
 def may_be_measured(text: str) -> bool:
     """A quick look that rules out most words."""
-    return bool(_LOOSELY.fullmatch(text) or _MEASURED_START.match(text))
+    return bool(_LOOSELY.fullmatch(text) or _DATE_OR_TIME.match(text))
 
 
 def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | None) -> bool:
@@ -186,7 +190,7 @@ def _day_comes_first(texts: pd.Series, parts: pd.DataFrame, dayfirst: bool | Non
 def dates(texts: pd.Series, dayfirst: bool | None, last_year: int = LAST_YEAR) -> pd.Series:
     """Each text's date and time on the local clock, or NaT."""
     found = pd.Series(pd.NaT, texts.index, "datetime64[us]")
-    if not texts.str.contains(r"\d[-/. ]+\w+[-/., ]+\d|\d,? \d{4}").any():
+    if not _matching(texts, f"(?:{_ANY_DATE}).*").any():
         return found
     for pattern in _DATES:
         these = texts[_matching(texts, pattern + _TIME)]

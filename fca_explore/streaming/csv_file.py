@@ -10,6 +10,7 @@ from functools import partial
 from itertools import chain, islice, pairwise
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from fca_explore.formats import catalogue
@@ -148,6 +149,6 @@ class CsvFile:
         for data, following in pairwise(chain([b"".join(islice(blocks, 2))], blocks, [None])):
             assert data is not None
             yield partial(self._parse, data, lines_before, following is None)
-            lines_before += data.count(b"\n")
+            lines_before += int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n")))
             if b"\r" in data:
                 lines_before += data.count(b"\r") - data.count(b"\r\n")

@@ -57,3 +57,7 @@ def test_numbered_objects_and_attributes_differ_in_burmeister(tmp_path):
 def test_a_dense_table_has_a_limit():
     with pytest.raises(fca.LimitError, match="to_sparse"):
         fca.Context.from_transactions([i] for i in range(30_000)).to_dataframe()
+
+
+def test_binary_csv_with_blanks_after_its_lines():
+    assert read("binary CSV \n1,0 \n1,1 \n", "a.txt") == read("binary CSV\n1,0\n1,1\n", "a.txt")

@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import zip_longest
 
 import pandas as pd
@@ -53,25 +53,27 @@ def _mostly_differ(cells: pa.LargeStringArray) -> bool:
     return 2 * len(set(cells[:_GLANCE].to_pylist())) > _GLANCE
 
 
+def _shown_sign(outline: Outline, has_commas: bool) -> str | None:
+    """The decimal sign that the first rows show, in any column."""
+    columns = map(set, zip_longest(*(row for _, row in outline.body), fillvalue=""))
+    cells = {c for column in columns if not lists.code_lists(column, has_commas) for c in column}
+    return spellings.decimal_sign(pd.Series(sorted(cells), dtype=TEXT))
+
+
 class Typist(ColumnTypes):
     """``places`` says where each column is in the grid, so that messages can name lines."""
 
     def __init__(self, grid: Grid, outline: Outline, places: dict[str, int] | None = None) -> None:
         super().__init__(grid.source)
         self._grid, self._outline, self._places = grid, outline, places or {}
-        self._shown_sign = cache(self._find_sign)  # its quiet copies share the answer
+        # Found on demand, and once for all its quiet copies.
+        self._shown_sign = cache(partial(_shown_sign, outline, self.has_decimal_commas()))
 
     def quiet(self) -> Typist:
         """One that types alike, but whose notes and gap words go nowhere."""
         other = copy(self)
         other.source, other.gap_words = replace(self.source, notes=[], records=[], gaps={}), set()
         return other
-
-    def _find_sign(self) -> str | None:
-        columns = map(set, zip_longest(*(row for _, row in self._outline.body), fillvalue=""))
-        commas = self.has_decimal_commas()
-        cells = {c for column in columns if not lists.code_lists(column, commas) for c in column}
-        return spellings.decimal_sign(pd.Series(sorted(cells), dtype=TEXT))
 
     def usual_sign(self) -> str | None:
         """Semicolons are the mark of a country that may write 1.234 for 1,234."""
@@ -91,21 +93,17 @@ class Typist(ColumnTypes):
     def typed(self, header: str, column: Column) -> Column:
         if self.is_name(header):
             return column
-        cells = (
-            column.texts
-            if isinstance(column, TextColumn)
-            else pa.chunked_array(pa.array(column.cells))
-        )
-        return self.column(header, self._places[header], cells)
+        if not isinstance(column, TextColumn):
+            column = TextColumn(pa.chunked_array(pa.array(column.cells)))
+        return self.column(header, self._places[header], column.texts)
 
     def column(self, header: str, place: int, cells: pa.ChunkedArray) -> Column:
         """The typed column from the Arrow array ``cells``, the grid's column ``place``."""
         whole = joined(cells)
-        # Such numbers are quicker to read one by one than to look up.
-        as_text = self.is_free_text(header) or (
-            missing_codes(self.options, header) and len(whole) < LONG
-        )
-        if not as_text and _mostly_differ(whole):
+        # missing= names texts, which a short column can afford to compare as they are spelled.
+        has_codes = len(whole) < LONG and missing_codes(self.options, header)
+        # Numbers that mostly differ are quicker to read one by one than to look up.
+        if not (has_codes or self.is_free_text(header)) and _mostly_differ(whole):
             numbers = self.plain(header, whole)
             if numbers is not None:
                 return self.blanked(header, Column(numbers))

@@ -16,10 +16,11 @@ from fca_explore.formats.tabular.missing import masked, missing_codes
 from fca_explore.scaling import spellings
 from fca_explore.scaling.column import Column, each
 from fca_explore.scaling.column_scale import ColumnScale
+from fca_explore.scaling.cuts import is_whole
 from fca_explore.scaling.kinds import scale_name
 from fca_explore.scaling.profile import FEW, MANY
 
-SAMPLE = 256
+_SAMPLE = 256
 TEXT = pd.StringDtype("pyarrow")
 _COMPARED = 1_000
 _STAND_INS = 3  # different words, such as ? and unknown, that may stand for any share of numbers
@@ -193,18 +194,26 @@ class ColumnTypes:
             texts = cells.unique()[: _COMPARED + 1].to_pylist()
             if "." in "".join(texts) and (are_marks(texts) or _versions(header, texts)):
                 return None
-        found = pd.Series(numbers, copy=False)
-        self._note_serials(header, found)
+        return self._as_numbers(header, numbers)
+
+    def _plain_texts(self, header: str, texts: list[str]) -> pd.Series | None:
+        if not any(texts) or texts[0][:1].isalpha() or self.scale_name(header) == "multi-valued":
+            return None
+        if len(texts) <= MANY and all(map(is_whole, filter(None, texts))):  # as most codes are
+            kind = np.int64 if all(texts) else np.float64
+            return self._as_numbers(header, np.array([text or "nan" for text in texts], kind))
+        return self.plain(header, pa.array(texts, pa.large_string()))
+
+    def _as_numbers(self, header: str, numbers: ndarray) -> pd.Series:
+        self._note_serials(header, found := pd.Series(numbers, copy=False))
         return found
 
     def _typed(
         self, header: str, place: int, texts: list[str], counts: ndarray
     ) -> pd.Series | None:
-        if any(texts) and not texts[0][:1].isalpha():
-            plain = self.plain(header, pa.array(texts, pa.large_string()))
-            if plain is not None:
-                return plain
-        sample = texts[:: len(texts) // SAMPLE + 1]
+        if (plain := self._plain_texts(header, texts)) is not None:
+            return plain
+        sample = texts[:: len(texts) // _SAMPLE + 1]
         shown = [text for text in sample if text and text.casefold() not in spellings.NOT_AVAILABLE]
         may_parse = 2 * sum(map(spellings.may_be_measured, shown)) >= len(shown)
         if self.scale_name(header) == "multi-valued" or not (may_parse or are_marks(shown)):
