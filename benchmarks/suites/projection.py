@@ -1,10 +1,9 @@
-"""Projection and selection beside our own mining of the restricted context, on one thread.
+"""The methods of projection, and selection beside mining afresh, on one thread.
 
 The kept attributes and objects are drawn at random, three draws for each share; times are the
 mean over the draws of the least of three runs. The lattice and its edges exist beforehand, and
 the result's edges are left aside. Memory is the peak that ``tracemalloc`` sees during one call.
-"Afresh" restricts the context and mines it; "mining alone" gets it ready-made. The plot repeats
-Fig. 4 of Kwuida et al.
+"Afresh" selects from the context and mines that. The plot repeats Fig. 4 of Kwuida et al.
 """
 
 import tracemalloc
@@ -22,7 +21,7 @@ import fca_explore as fca
 from benchmarks.harness import best_of, ms, print_table, random_context, ratio
 
 _SHARES = (10, 30, 50, 70, 90)
-_METHODS = ("dfs", "bfs", "lbs", "bus", "ctx", "auto")
+_METHODS = ("dfs", "bfs", "lbs", "bus", "ctx", "hash")
 _PLOT = Path(__file__).parents[2] / "docs" / "images" / "projection-methods.svg"
 
 
@@ -45,12 +44,10 @@ def _draw(names: tuple[str, ...], share: int, seed: int) -> list[str]:
 
 def _measure(context: fca.Context, lattice: fca.Lattice, share: int, seed: int) -> dict[str, float]:
     kept, objects = _draw(context.attributes, share, seed), _draw(context.objects, share, seed)
-    restricted = context.project(kept)
-    found = {"mining": _seconds(restricted.lattice)}
-    found["projected afresh"] = _seconds(lambda: context.project(kept).lattice())
+    expected, found = np.sort(context.project(kept).lattice().counts), {}
     for method in _METHODS:
         job = partial(lattice.project, kept, method)
-        assert np.array_equal(np.sort(job().counts), np.sort(restricted.lattice().counts))
+        assert np.array_equal(np.sort(job().counts), expected)
         found[method], found[f"{method} MB"] = _seconds(job), _megabytes(job)
     found["select"] = _seconds(lambda: lattice.select(objects=objects))
     found["afresh"] = _seconds(lambda: context.select(objects=objects).lattice())
@@ -90,9 +87,7 @@ def run(files: list[Path]) -> None:
         }
         results[f"{name}, {len(lattice):,} concepts"] = pd.DataFrame(means).T
         for share, mean in means.items():
-            gains = [ratio(mean[peer], mean["auto"]) for peer in ("projected afresh", "mining")]
-            gains.append(ratio(mean["afresh"], mean["select"]))
-            rows.append([name, f"{share} %", *(ms(mean[method]) for method in _METHODS), *gains])
-    against = ["auto vs afresh", "auto vs mining alone", "select vs afresh"]
-    print_table(["data", "kept", *_METHODS, *against], rows)
+            times = (ms(mean[method]) for method in _METHODS)
+            rows.append([name, f"{share} %", *times, ratio(mean["afresh"], mean["select"])])
+    print_table(["data", "kept", *_METHODS, "select vs afresh"], rows)
     _plot(results)

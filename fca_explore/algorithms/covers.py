@@ -7,9 +7,9 @@ from fca_explore.core import bitsets
 from fca_explore.core.errors import LimitError
 from fca_explore.core.intent_tree import IntentTree
 from fca_explore.core.progress import Progress
-from fca_explore.core.threads import n_tasks_for, run_tasks
+from fca_explore.core.threads import run_tasks, runs_of
 from fca_explore.kernels.covers import keep_covers, link_branches
-from fca_explore.kernels.intent_tree import GENERATOR
+from fca_explore.kernels.intent_tree import END, GENERATOR
 
 MAX_EDGES = 300_000_000
 _BRIEF_CONCEPTS = 6000
@@ -24,11 +24,12 @@ def cover_edges(intents: ndarray | IntentTree) -> ndarray:
     root_of, in_doubt = np.zeros(tree.n_bits, np.int32), np.zeros(len(tree), np.bool_)
     root_of[nodes[roots, GENERATOR]] = roots
     brief = len(tree) <= _BRIEF_CONCEPTS
+    runs = runs_of(nodes[roots, END] - roots, brief)
     with Progress("Linking", "edges") as progress:
         parts = run_tasks(
             link_branches,
-            (nodes, tree.added.indptr, tree.added.indices, roots, root_of, in_doubt),
-            n_tasks_for(len(roots), brief),
+            (nodes, tree.added.indptr, tree.added.indices, roots, root_of, in_doubt, runs),
+            len(runs),
             np.dtype((np.int32, (3,))),
             MAX_EDGES,
             progress,
@@ -43,6 +44,6 @@ def cover_edges(intents: ndarray | IntentTree) -> ndarray:
     slots, rows = bitsets.inverse(doubted, len(tree)), tree.rows(doubted)
     linked, edges = np.zeros(rows.shape, np.uint64), np.empty((sum(map(len, parts)), 2), np.int32)
     n_edges = 0
-    for links in parts:
+    for links in reversed(parts):
         n_edges = keep_covers(links, slots, rows, linked, edges, n_edges)
     return edges[:n_edges] if order is None else order[edges[:n_edges]]

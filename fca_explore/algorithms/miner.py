@@ -4,11 +4,11 @@ import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
+from fca_explore.algorithms.miner_rows import Rows, distinct_rows, listed, packed, sorted_rows
 from fca_explore.algorithms.sampling import verdicts
 from fca_explore.core import bitsets
 from fca_explore.core.concepts import Concepts, frequent_attributes
@@ -16,28 +16,17 @@ from fca_explore.core.errors import LimitError
 from fca_explore.core.incidence import Incidence
 from fca_explore.core.intent_tree import IntentTree
 from fca_explore.core.progress import Progress
-from fca_explore.core.threads import in_threads, n_tasks_for, run_tasks
+from fca_explore.core.threads import run_tasks, runs_of
 from fca_explore.core.weights import total_weight
 from fca_explore.kernels.close_by_one import TRAILER, read_stream
-from fca_explore.kernels.mine_lists import mine_lists, sort_lists
-from fca_explore.kernels.mine_packed import mine_packed
 
 _BRIEF_STEPS = 1 << 16
 _ALWAYS_DENSE_WORDS = 4
 _DENSE_CROSSES_PER_WORD = 2.5
-_BLOCK_ROWS = 1 << 15  # their hash table fits in a core's cache
+_TALL_ROWS = 30_000
 _LONG_SECONDS = 0.3
 _SAMPLING_SECONDS = 0.02
 _MOST_WEIGHTED_BYTES = 1 << 31
-_REVERSED_BYTES = np.packbits(np.unpackbits(np.arange(256, dtype=np.uint8)), bitorder="little")
-
-
-class _Rows(NamedTuple):
-    """``size`` rows, as the ``arrays`` that a task kernel reads."""
-
-    kernel: Callable[..., int]
-    arrays: tuple[ndarray, ...]
-    size: int
 
 
 class _Hopeless(Exception):
@@ -49,7 +38,7 @@ class _Watch(Progress):
 
     def __init__(self, hopeless: Iterable[bool]) -> None:
         super().__init__("Mining", "concepts")
-        self._hopeless = hopeless
+        self._hopeless = iter(hopeless)
 
     def update(self, done: int) -> None:
         super().update(done)
@@ -86,7 +75,7 @@ def prepared(
     shape = total_weight(incidence.n_objects, units), incidence.n_attributes
     narrow = width <= _ALWAYS_DENSE_WORDS
     dense = narrow or _DENSE_CROSSES_PER_WORD * incidence.n_objects * width <= counts.sum()
-    merged = cache(lambda: _distinct_rows(incidence, bits, units))
+    merged = cache(lambda: distinct_rows(incidence, bits, units))
 
     def mine_at(mincount: int, limit: int) -> Concepts | None:
         if mincount > least and not narrow:
@@ -102,11 +91,11 @@ def prepared(
             if n_bits < len(bits):
                 mask = bitsets.from_positions(np.arange(n_bits), n_bits)
                 rows = rows[:, : len(mask)] & mask
-            data = _packed(rows, weights)
+            data = packed(rows, weights)
         else:
-            data = _listed(incidence, bits)
+            data = listed(incidence, bits)
         # On a tall and narrow table, samples cost much and reaching the limit little.
-        is_tall = narrow and incidence.n_objects > _BLOCK_ROWS
+        is_tall = narrow and incidence.n_objects > _TALL_ROWS
         hopeless = () if is_tall else verdicts(incidence, bits, mincount, limit, units)
         return _mine(data, bits[:n_bits], counts[:n_bits], shape, mincount, limit, hopeless)
 
@@ -126,74 +115,12 @@ def mine_weighted(
 
     ``counts`` has all attributes, and ``bits`` is ``frequent_attributes(counts, mincount)``.
     """
-    order = _alike_together(rows[:, 0])
-    data = _packed(rows[order], weights[order])
+    data = packed(*sorted_rows(rows, weights))
     return _mine(data, bits, counts[bits], (n_objects, len(counts)), mincount, limit)
 
 
-def _distinct_rows(
-    incidence: Incidence, bits: ndarray, units: ndarray | None
-) -> tuple[ndarray, ndarray]:
-    """Packed rows and their weights, sorted so that rows alike in their low bits are neighbours.
-
-    Equal rows are merged within blocks, both before sorting and after, which leaves very few.
-    """
-
-    def pack(start: int) -> tuple[ndarray, ndarray]:
-        some = slice(start, start + _BLOCK_ROWS)
-        return _merged(incidence.packed_rows(bits, some), None if units is None else units[some])
-
-    def sort(start: int) -> tuple[ndarray, ndarray]:
-        some = order[start : start + _BLOCK_ROWS]
-        return _merged(rows.take(some, axis=0), weights[some])
-
-    rows, weights = _by_blocks(pack, incidence.n_objects)
-    order = _alike_together(rows[:, 0])
-    return _by_blocks(sort, len(rows))
-
-
-def _by_blocks(job: Callable[[int], tuple[ndarray, ndarray]], n: int) -> tuple[ndarray, ndarray]:
-    rows, weights = zip(*in_threads(job, range(0, max(n, 1), _BLOCK_ROWS)), strict=True)
-    return np.concatenate(rows), np.concatenate(weights)
-
-
-def _merged(rows: ndarray, weights: ndarray | None) -> tuple[ndarray, ndarray]:
-    groups, first = bitsets.group(rows)
-    return rows.take(first, axis=0), np.bincount(groups, weights, len(first)).astype(np.int64)
-
-
-def _alike_together(words: ndarray) -> ndarray:
-    """The order of the words by their lowest bit, then the next, and so on."""
-    keys = _REVERSED_BYTES[np.ascontiguousarray(words).view(np.uint8)].view(np.uint64)
-    keys.byteswap(inplace=True)
-    # Sorting is several times faster than argsort, so row numbers replace the last bits.
-    numbers = np.uint64((1 << len(keys).bit_length()) - 1)
-    keys &= ~numbers
-    keys |= np.arange(len(keys), dtype=np.uint64)
-    keys.sort()
-    keys &= numbers
-    return keys.view(np.int64)
-
-
-def _packed(rows: ndarray, weights: ndarray) -> _Rows:
-    return _Rows(mine_packed, (rows, weights), len(rows))
-
-
-def _listed(incidence: Incidence, bits: ndarray) -> _Rows:
-    counts = incidence.counts[bits]
-    in_top = counts == incidence.n_objects
-    position = bitsets.inverse(bits, incidence.n_attributes)
-    position[bits[in_top]], counts[in_top] = -1, 0
-    column_ptr = np.append(0, counts.cumsum())
-    size = int(column_ptr[-1]) + incidence.n_objects + 1
-    row_bits = np.empty(size, np.int32)
-    places = np.empty(column_ptr[-1], np.int32 if size < 2**31 else np.int64)
-    sort_lists(incidence.indptr, incidence.indices, position, column_ptr, places, row_bits)
-    return _Rows(mine_lists, (row_bits, column_ptr, places), incidence.n_objects)
-
-
 def _mine(
-    rows: _Rows,
+    rows: Rows,
     bits: ndarray,
     counts: ndarray,
     shape: tuple[int, int],
@@ -208,12 +135,12 @@ def _mine(
     n_full = int(np.count_nonzero(counts == n_objects))
     n_branches = max(0, int(np.count_nonzero(counts)) - n_full)
     brief = (rows.size + 64 << min(n_branches, rows.size, 30)) * width <= 64 * _BRIEF_STEPS
-    streams = None
+    runs, streams = n_full + runs_of(counts[n_full : n_full + n_branches], brief), None
     with suppress(_Hopeless), _Watch(hopeless) as progress:
         streams = run_tasks(
             rows.kernel,
-            (*rows.arrays, n_full, n_full + n_branches, max(mincount, 1), limit),
-            n_tasks_for(n_branches, brief),
+            (*rows.arrays, runs, max(mincount, 1), limit),
+            len(runs),
             np.dtype(np.int32),
             (limit + 1) * (n_bits + TRAILER),
             progress,

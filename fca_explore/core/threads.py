@@ -14,7 +14,7 @@ lazy from joblib import cpu_count
 from fca_explore.core.progress import Progress
 from fca_explore.kernels.control import CELLS, FINISHED, NEXT_TASK, ROWS, STOP
 
-_TASKS_PER_THREAD = 32
+_TASKS_PER_THREAD = 16
 _FIRST_BUFFER_BYTES = 1 << 24
 _POLL_SECONDS = 0.05
 _threads: int | None = None
@@ -41,9 +41,17 @@ def n_threads() -> int:
     return _threads or _default_threads()
 
 
-def n_tasks_for(n_things: int, brief: bool) -> int:
-    """Enough tasks to keep the threads level, and so few that Python gathers them at no cost."""
-    return min(n_things, 1 if brief else _TASKS_PER_THREAD * n_threads())
+def runs_of(costs: ndarray, brief: bool) -> ndarray:
+    """Things cut into tasks, as rows (start, stop), the last things first.
+
+    No run has more than a small share of the things or of their estimated ``costs``. That keeps the
+    threads level, with so few tasks that Python gathers them in no time.
+    """
+    n_parts = 1 if brief else _TASKS_PER_THREAD * n_threads()
+    shares, spent = np.arange(n_parts + 1) / n_parts, np.append(0, costs.cumsum(dtype=float))
+    even = (shares * len(costs)).astype(np.int64)
+    bounds = np.union1d(even, spent.searchsorted(shares * spent[-1]))[::-1]
+    return np.column_stack([bounds[1:], bounds[:-1]])
 
 
 def in_threads[T, R](job: Callable[[T], R], things: Sequence[T]) -> list[R]:

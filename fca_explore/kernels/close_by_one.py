@@ -2,7 +2,7 @@
 
 Bit 0 is the most frequent attribute. Branch ``a`` holds the intents whose highest bit is ``a``;
 it is searched in its own small database, which has only the rows with ``a``. ``mine_packed``
-and ``mine_lists`` make those databases, for the bits from ``first`` on; lower ones are the top's.
+and ``mine_lists`` make those databases. The bits below all branches are the top's, and left out.
 
 A branch database is ``columns[word, attribute]``, flattened: 64 rows of one attribute in each
 cell. Every row of a word counts ``2 ** shifts[word]`` times, so equal rows are stored once for
@@ -32,6 +32,9 @@ from fca_explore.kernels.intrinsics import (
 from fca_explore.kernels.jit import kernel, subroutine
 
 END_OF_ROW = -1
+# A cross of the lists is a word: its place, and in the high bits a hash of the row's later bits.
+PLACE_BITS = 34
+PLACE = np.uint64(2**PLACE_BITS - 1)
 _ONE = np.uint64(1)
 TRAILER = 3
 _HALF = 31
@@ -64,16 +67,25 @@ def read_stream(
 def _share_more(
     stack: ndarray, start: int, end: int, blocks: int, lists: tuple[ndarray, ndarray, ndarray]
 ) -> bool:
-    """Whether the rows of an extent share a bit above the branch's. Two rows mostly tell."""
+    """Whether the rows of an extent share a bit above the branch's. The hashes mostly tell."""
     u = uint64
     members, row_bits, seen = lists
+    hashed, source = ~PLACE, start
+    while hashed and source < end:
+        word, bits = (stack[source] >> u(6)) // blocks, stack[source + _ONE]
+        while hashed and bits:
+            hashed &= members[(word << u(6)) + u(lowest_bit(bits))]
+            bits = without_lowest(bits)
+        source += u(2)
+    if not hashed:
+        return False
     # A bit is still shared if it was seen in the turn before. The last cell counts the turns.
     first = turn = seen[-1] + 1
     shared = True
     while shared and start < end:
         word, bits = (stack[start] >> u(6)) // blocks, stack[start + _ONE]
         while shared and bits:
-            place = u(members[(word << u(6)) + u(lowest_bit(bits))] + 1)
+            place = (members[(word << u(6)) + u(lowest_bit(bits))] & PLACE) + _ONE
             shared = False
             while row_bits[place] != END_OF_ROW:
                 p = u(row_bits[place])

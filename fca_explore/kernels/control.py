@@ -5,17 +5,9 @@ draws further tasks from ``control``, writing rows to ``out`` and each task's ro
 ``spans``. It returns the task that did not fit in ``out``, or ``FINISHED``.
 """
 
-from fca_explore.kernels.jit import subroutine
-
 NEXT_TASK = 0
 ROWS = 8  # each cell has a cache line of its own
 STOP = 16
 CELLS = 24
 
 FINISHED = -1
-
-
-@subroutine
-def share(task: int, n_tasks: int, n_things: int) -> tuple[int, int]:
-    """The range of things that falls to a task."""
-    return task * n_things // n_tasks, (task + 1) * n_things // n_tasks

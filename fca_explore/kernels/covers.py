@@ -13,7 +13,7 @@ packed afresh with these alone.
 import numpy as np
 from numpy import int64, ndarray, uint64
 
-from fca_explore.kernels.control import FINISHED, NEXT_TASK, ROWS, STOP, share
+from fca_explore.kernels.control import FINISHED, NEXT_TASK, ROWS, STOP
 from fca_explore.kernels.intent_tree import END, GENERATOR, PARENT, SIZE
 from fca_explore.kernels.intrinsics import bit, fetch_add, lowest_bit, peek, without_lowest
 from fca_explore.kernels.jit import kernel
@@ -29,12 +29,13 @@ def link_branches(
     roots: ndarray,
     root_of: ndarray,
     in_doubt: ndarray,
+    runs: ndarray,
     control: ndarray,
     task: int,
     out: ndarray,
     spans: ndarray,
 ) -> int:
-    """The task kernel that finds the links into some branches. ``root_of`` a bit may be 0.
+    """The task kernel that finds the links into a run of branches. ``root_of`` a bit may be 0.
 
     Most links are known here to be covers or not. A few from outside their branch are left for
     ``keep_covers``: they have their BIT complemented, and both ends marked ``in_doubt``.
@@ -49,8 +50,7 @@ def link_branches(
     row = u(0)
     while task < len(spans):
         first_row = row
-        low, high = share(task, len(spans), len(roots))
-        for branch in range(low, high):
+        for branch in range(runs[task, 0], runs[task, 1]):
             root = u(roots[branch])
             size, highest = u(tree[root, END]) - root, int64(tree[root, GENERATOR])
             for k in range(u(indptr[root]), u(indptr[root + size])):

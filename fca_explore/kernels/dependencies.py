@@ -227,10 +227,13 @@ def determine(
     if task >= len(spans):
         return FINISHED
     partitions = np.empty((levels, n_rows + n_rows // 2 + 4), np.uint32)
-    tally, seen = np.zeros((n_rows, 4), np.uint32), np.empty(n_rows + 1, np.uint32)
-    rows = partitions, np.zeros(levels, np.int64), tally, seen
+    # Each shape and type of ``np.zeros`` takes a tenth of a second to compile.
+    tally, seen = np.empty((n_rows, 4), np.uint32), np.empty(n_rows + 1, np.uint32)
+    for value in range(n_rows):
+        tally[value, SIZE] = tally[value, TARGET] = tally[value, RUN] = tally[value, LONGEST] = 0
+    rows = partitions, np.empty(levels, np.int64), tally, seen
     masks = np.zeros((2 * levels, width), np.uint64)
-    tree = np.zeros(levels, np.int64), masks[:levels], masks[levels:]
+    tree = np.empty(levels, np.int64), masks[:levels], masks[levels:]
     end = 0
     while task < len(spans) and not peek(control, STOP):
         # For a literal 0, numba would compile ``_search`` a second time.

@@ -4,8 +4,8 @@ import numpy as np
 from numba import int64, uint64
 from numpy import ndarray
 
-from fca_explore.kernels.close_by_one import END_OF_ROW, search, stack_size
-from fca_explore.kernels.control import FINISHED, NEXT_TASK, ROWS, STOP, share
+from fca_explore.kernels.close_by_one import END_OF_ROW, PLACE, PLACE_BITS, search, stack_size
+from fca_explore.kernels.control import FINISHED, NEXT_TASK, ROWS, STOP
 from fca_explore.kernels.intrinsics import (
     bit,
     fetch_add,
@@ -18,6 +18,7 @@ from fca_explore.kernels.jit import kernel
 
 _ONE = np.uint64(1)
 _ROWS_AHEAD = 12
+_LINE = 16  # the bits in a line of the cache
 
 
 @kernel
@@ -26,39 +27,42 @@ def sort_lists(
     indices: ndarray,
     position: ndarray,
     column_ptr: ndarray,
-    places: ndarray,
+    by_column: ndarray,
     row_bits: ndarray,
 ) -> None:
     """Lay out rows for ``mine_lists``, with attribute ``i`` as bit ``position[i]``; -1 skips."""
     u = uint64
-    next_place, next_cross = np.empty(len(indptr), np.int64), np.empty(len(column_ptr), np.int64)
-    for p in range(u(len(column_ptr))):
+    n_bits = len(column_ptr) - 1
+    last_free, next_cross = np.empty(len(indptr), np.uint64), np.empty(n_bits, np.int64)
+    for p in range(u(n_bits)):
         next_cross[p] = column_ptr[p]
-    place = 0
+    place = u(0)
+    row_bits[0] = END_OF_ROW
     for row in range(u(len(indptr) - 1)):
-        row_bits[u(place)] = END_OF_ROW
-        next_place[row] = place = place + 1
         for k in range(u(indptr[row]), u(indptr[row + _ONE])):
             p = position[u(indices[k])]
             if p >= 0:
-                places[u(next_cross[u(p)])] = row
+                by_column[u(next_cross[u(p)])] = row
                 next_cross[u(p)] += 1
-                place += 1
-    row_bits[u(place)] = END_OF_ROW
-    for p in range(u(len(column_ptr) - 1)):
-        for k in range(u(column_ptr[p]), u(column_ptr[p + _ONE])):
-            row = u(places[k])
-            place = next_place[row]
-            places[k], row_bits[u(place)], next_place[row] = place, p, place + 1
+                place += _ONE
+        last_free[row] = place
+        place += _ONE
+        row_bits[place] = END_OF_ROW
+    for p in range(n_bits - 1, -1, -1):
+        hashed = bit(PLACE_BITS + p % (64 - PLACE_BITS))
+        for k in range(u(column_ptr[p]), u(column_ptr[p + 1])):
+            row = by_column[k]
+            by_column[k] = cross = last_free[row]
+            row_bits[cross & PLACE], last_free[row] = p, (cross - _ONE) | hashed
 
 
 @kernel
 def mine_lists(
     row_bits: ndarray,
     column_ptr: ndarray,
-    places: ndarray,
-    first: int,
-    n_bits: int,
+    by_column: ndarray,
+    shifts: ndarray,
+    runs: ndarray,
     mincount: int,
     limit: int,
     control: ndarray,
@@ -66,28 +70,29 @@ def mine_lists(
     out: ndarray,
     spans: ndarray,
 ) -> int:
-    """The task kernel for sparse data. Task 0 has the highest branches.
+    """The task kernel for sparse data. A task is a run of branches.
 
     ``row_bits`` has each row's ascending bits, between two ``END_OF_ROW``. ``column_ptr`` and
-    ``places`` list where each bit occurs in it. So a branch reads only its rows' lower bits.
+    ``by_column`` list each bit's crosses in it. So a branch reads only its rows' lower bits.
+    ``shifts`` has a zero for each word of the longest column.
     """
     u = uint64
+    n_bits = len(column_ptr) - 1
     labels, seen = np.empty(n_bits + 1, np.int64), np.empty(n_bits + 1, np.int64)
     # An attribute's count in the branch or, while the columns are filled, ~ its local number.
     tally = np.empty(n_bits, np.int64)
     frequent = np.empty((n_bits + 63) >> 6, np.uint64)
-    crosses = np.empty(len(row_bits), np.int64)
+    crosses, space = np.empty(len(row_bits), np.int64), np.empty(0, np.uint64)
     for p in range(u(n_bits)):
         tally[p] = seen[p] = frequent[p >> u(6)] = 0
     seen[-1] = 0
     at = int64(0)
     while task < len(spans):
         start, reported = at, 0
-        low, high = share(len(spans) - 1 - task, len(spans), n_bits - first)
-        for branch in range(first + low, first + high):
-            members = places[column_ptr[branch] : column_ptr[branch + 1]]
-            n, k, twin = len(members), 1, row_bits[members[0] + 1]
-            while k < n and row_bits[u(members[u(k)] + 1)] == twin:
+        for branch in range(runs[task, 0], runs[task, 1]):
+            members = by_column[column_ptr[branch] : column_ptr[branch + 1]]
+            n, k, twin = len(members), 1, row_bits[(members[0] & PLACE) + _ONE]
+            while k < n and row_bits[(members[u(k)] & PLACE) + _ONE] == twin:
                 k += 1
             if k == n and twin != END_OF_ROW:
                 continue  # a higher bit has all these rows
@@ -96,10 +101,10 @@ def mine_lists(
             n_crosses = n_frequent = u(0)
             for k in range(n):
                 ahead = column_ptr[u(branch)] + k + _ROWS_AHEAD
-                if ahead < len(places):
-                    prefetch(row_bits, places[u(ahead)] - 12)
-                    prefetch(row_bits, places[u(ahead)] + 4)
-                place, a = u(members[u(k)]), branch
+                if ahead < len(by_column):
+                    prefetch(row_bits, int64(by_column[u(ahead)] & PLACE))
+                    prefetch(row_bits, int64(by_column[u(ahead)] & PLACE) - _LINE)
+                place, a = members[u(k)] & PLACE, branch
                 while a != END_OF_ROW:
                     count = tally[u(a)] + 1
                     tally[u(a)], labels[n_frequent], crosses[n_crosses] = count, a, k << 32 | a
@@ -119,12 +124,13 @@ def mine_lists(
             root = n_local - 1
 
             n_words, stride = (n + 63) >> 6, (n_local + 63) & ~63
-            columns = np.empty(n_words * stride, np.uint64)
-            shifts = np.empty(n_words, np.int64)
-            for p in range(u(len(columns))):
+            n_cells = n_words * stride
+            needed = n_cells + stack_size(n, n_words, stride, root)
+            if needed > len(space):
+                space = np.empty(2 * needed, np.uint64)
+            columns, stack = space[:n_cells], space[n_cells:]
+            for p in range(u(n_cells)):
                 columns[p] = 0
-            for p in range(u(n_words)):
-                shifts[p] = 0
             n_kept = u(0)  # the crosses of frequent bits; the other bits' tallies go back to 0
             for i in range(n_crosses):
                 cross = crosses[i]
@@ -140,7 +146,6 @@ def mine_lists(
             for local in range(n_local):
                 tally[u(labels[u(local)])] = 0
 
-            stack = np.empty(stack_size(n, n_words, stride, root), np.uint64)
             database = columns, n_words, shifts, labels, n_local, root
             lists = members, row_bits, seen
             at, found = search(database, mincount, limit, stack, control, out, at, lists)

@@ -5,7 +5,7 @@ from numba import int64, uint64
 from numpy import ndarray
 
 from fca_explore.kernels.close_by_one import search, stack_size
-from fca_explore.kernels.control import FINISHED, NEXT_TASK, ROWS, STOP, share
+from fca_explore.kernels.control import FINISHED, NEXT_TASK, ROWS, STOP
 from fca_explore.kernels.intrinsics import (
     bit,
     fetch_add,
@@ -50,8 +50,7 @@ def _merge_rows(
 def mine_packed(
     rows: ndarray,
     weights: ndarray,
-    first: int,
-    n_bits: int,
+    runs: ndarray,
     mincount: int,
     limit: int,
     control: ndarray,
@@ -59,9 +58,9 @@ def mine_packed(
     out: ndarray,
     spans: ndarray,
 ) -> int:
-    """The task kernel for packed ``rows`` with ``weights``. Task 0 has the highest branches."""
+    """The task kernel for packed ``rows`` with ``weights``. A task is a run of branches."""
     u = uint64
-    width = rows.shape[1]
+    width, first = rows.shape[1], runs[-1, 0] if len(runs) else 0
     labels = np.empty(64 * width, np.int64)
     merged = np.empty(len(rows) * width, np.uint64)
     multiplicity = np.empty(len(rows), np.int64)
@@ -69,8 +68,7 @@ def mine_packed(
     at = int64(0)
     while task < len(spans):
         start, reported = at, 0
-        low, high = share(len(spans) - 1 - task, len(spans), n_bits - first)
-        for branch in range(first + low, first + high):
+        for branch in range(runs[task, 0], runs[task, 1]):
             n = _merge_rows(rows, weights, branch, merged, multiplicity)
             n_copies = planes = 0
             for k in range(u(n)):

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import fca_explore as fca
-from fca_explore.algorithms import miner, sampling
+from fca_explore.algorithms import miner, miner_rows, sampling
 from fca_explore.core import progress, threads
 
 from naive import assert_lattice_of
@@ -58,7 +58,7 @@ def test_the_sparse_form_on_small_contexts(ctx, mincount):
 def test_rows_merged_in_blocks(ctx, mincount):
     twice = named(np.vstack([ctx.to_dataframe().to_numpy(bool)] * 2))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(miner, "_BLOCK_ROWS", 3)
+        patch.setattr(miner_rows, "_BLOCK_ROWS", 3)
         assert_lattice_of(twice.lattice(mincount=mincount), twice, mincount)
 
 
