@@ -64,7 +64,7 @@ def count_itemsets(concepts: Concepts, parents: Incidence) -> int:
     if not len(concepts):
         return 0
     longest = _longest(concepts)
-    if bitsets.within(concepts.intents, concepts.intents[-1]).all():
+    if concepts.has_bottom:
         return 1 << longest
     ways = np.zeros(len(concepts), np.int64 if len(concepts) << longest < 2**63 else object)
     ways[0] = 1

@@ -8,7 +8,7 @@ from numpy import ndarray
 
 from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
-from fca_explore.core.intent_tree import IntentTree
+from fca_explore.core.intent_tree import Chosen, IntentTree
 from fca_explore.core.threshold import Threshold, short_minsupp
 from fca_explore.core.weights import COUNT, SQUARES, WEIGHT
 
@@ -65,13 +65,10 @@ class Concepts:
         is_wide = len(self.bits) > _NARROW_BITS
         return self.stored if is_wide and isinstance(self.stored, IntentTree) else None
 
-    def rows(self, chosen: ndarray | slice | list[int]) -> ndarray:
+    def rows(self, chosen: Chosen) -> ndarray:
         """The intents at some indices, as packed rows."""
-        if (tree := self._wide_tree) is None:
-            return self.intents[chosen]
-        if isinstance(chosen, slice):
-            chosen = np.arange(*chosen.indices(len(self)))
-        return tree.rows(np.asarray(chosen))
+        tree = self._wide_tree
+        return self.intents[chosen] if tree is None else tree.rows(chosen)
 
     @property
     def weights(self) -> ndarray:
@@ -134,9 +131,9 @@ class Concepts:
         """Which concepts have all of ``attributes`` in their intent."""
         if (self.position[attributes] < 0).any():
             return np.zeros(len(self), np.bool_)
-        if tree := self._wide_tree:
+        if (tree := self._wide_tree) is not None:
             wanted = np.unique(self.position[attributes])
-            return bitsets.sizes(tree.rows(np.arange(len(self)), wanted)) == len(wanted)
+            return bitsets.sizes(tree.rows(slice(None), wanted)) == len(wanted)
         return bitsets.containing(self.intents, self.mask(attributes))
 
     def closure(self, attributes: ndarray) -> int:

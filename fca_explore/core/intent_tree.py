@@ -10,6 +10,9 @@ from fca_explore.core import bitsets
 from fca_explore.core.incidence import Incidence
 from fca_explore.kernels import intent_tree as kernels
 
+type Chosen = ndarray | slice | list[int]
+"""Anything that indexes one axis of an array."""
+
 
 def in_numeric_order(intents: ndarray) -> tuple[ndarray, ndarray, ndarray | None]:
     """Packed intents in numeric order, their parents, and the order if they had to be sorted."""
@@ -52,14 +55,18 @@ class IntentTree:
     @cached_property
     def packed(self) -> ndarray:
         """All intents as packed rows."""
-        return self.rows(np.arange(len(self)))
+        return self.rows(slice(None))
 
-    def rows(self, chosen: ndarray, bits: ndarray | None = None) -> ndarray:
+    @cached_property
+    def _numbers(self) -> ndarray:
+        return np.arange(len(self), dtype=np.int32)
+
+    def rows(self, chosen: Chosen, bits: ndarray | None = None) -> ndarray:
         """The chosen intents as packed rows; with ``bits``, bit ``p`` stands for ``bits[p]``."""
         bits = np.arange(self.n_bits) if bits is None else bits
-        out = np.zeros((len(chosen), bitsets.n_words(len(bits))), np.uint64)
-        position, chosen = bitsets.inverse(bits, self.n_bits), chosen.astype(np.int64)
-        kernels.pack_intents(*self._arrays, position, chosen, out)
+        nodes = np.ascontiguousarray(self._numbers[chosen])
+        out = np.zeros((len(nodes), bitsets.n_words(len(bits))), np.uint64)
+        kernels.pack_intents(*self._arrays, bitsets.inverse(bits, self.n_bits), nodes, out)
         return out
 
     def nodes(self) -> ndarray:
@@ -83,7 +90,7 @@ class IntentTree:
         """With the set of all bits as its last node, unless it is that already."""
 
         def missing(node: int) -> ndarray:
-            return np.flatnonzero(~bitsets.unpack(self.rows(np.array([node]))[0], self.n_bits))
+            return np.flatnonzero(~bitsets.unpack(self.rows([node])[0], self.n_bits))
 
         parent = len(self) - 1
         if not len(lacking := missing(parent)):

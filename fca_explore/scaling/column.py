@@ -1,7 +1,6 @@
 """A table's column as its distinct values, their counts, and a code for each cell."""
 
 from collections.abc import Callable, Hashable, Iterable
-from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,7 +9,7 @@ import pandas as pd
 from numpy import ndarray
 lazy import pyarrow as pa
 
-from fca_explore.core.threads import n_threads
+from fca_explore.core.threads import in_threads
 from fca_explore.core.values import COLLECTIONS, are_marks, are_present, label
 from fca_explore.kernels.tables import MAX_TEXTS, number_texts
 
@@ -21,13 +20,7 @@ _COMPARED = 32
 
 def each[T, R](job: Callable[[T], R], things: Iterable[T], n_rows: int) -> list[R]:
     """``job`` on everything; on all cores if the table is long."""
-    if n_rows < LONG or n_threads() == 1:
-        return [job(thing) for thing in things]
-    pool = ThreadPoolExecutor(n_threads())
-    try:
-        return list(pool.map(job, things))
-    finally:
-        pool.shutdown(cancel_futures=True)
+    return [job(thing) for thing in things] if n_rows < LONG else in_threads(job, list(things))
 
 
 class Coded(NamedTuple):

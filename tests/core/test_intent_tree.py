@@ -25,16 +25,18 @@ def test_the_miner_gives_the_tree_of_its_intents(ctx, mincount):
 def test_a_tree_answers_as_packed_rows_do(ctx, seed):
     random, tree = np.random.default_rng(seed), ctx.lattice()._data.concepts
     packed = replace(tree, stored=tree.intents)
-    chosen = random.integers(0, len(tree), 5)
+    chosen = random.integers(-len(tree), len(tree), 5)
     attributes = np.flatnonzero(random.random(ctx.shape[1]) < 0.2)
     least = int(random.integers(0, ctx.shape[0] + 2))
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, "_NARROW_BITS", -1)
         for ask in (
             lambda concepts: concepts.rows(chosen),
-            lambda concepts: concepts.rows(slice(1, None)),
+            lambda concepts: concepts.rows(slice(1, None, 2)),
+            lambda concepts: concepts.rows(concepts.counts > least),
             lambda concepts: concepts.holding(attributes),
             lambda concepts: concepts.attribute_concepts,
+            lambda concepts: concepts.frequent(least).has_bottom,
             lambda concepts: concepts.frequent(least).intents,
             lambda concepts: concepts.frequent(least).bits,
             lambda concepts: cover_edges(concepts.frequent(least).stored),
