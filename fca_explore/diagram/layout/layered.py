@@ -24,7 +24,9 @@ _ENTRANTS = (10, 8, 4, 2, 2, 1, 1)  # how many are left in each round
 _POLISHES = ((0.7, 3.0), (1.0, 1.5), (1.0, 0.0))  # share of the clearance, and noise
 _SMOOTHINGS = 24
 _SEED = 400  # any would do; this one draws the manual's first picture well
-_FINALISTS, _SWEEPS_PER_FINALIST = 3, 800  # in small diagrams, where every flaw shows
+# The most starts that are polished, and the sweeps that buy one. Without lifts, polishing is
+# cheaper, and a good order of the rows says less about the result.
+_FINALISTS, _LEVEL_FINALISTS = (3, 800), (8, 80)
 # Up to so many nodes, so many sweeps may go to untangling. Beyond, a slide has no room for it.
 _UNTANGLING = ((100, 16), (160, 3))
 _NEAT_BELOW = 60  # in smaller diagrams, even rows and spaces are worth more and more crossings
@@ -38,7 +40,7 @@ _OFF_GRID = 0.25
 _NOISE = 1.5
 _PULLS = (180.0, 80.0, 35.0, 14.0)  # for moving a surviving node across the whole picture
 _UNREST = 3.5  # moving all of them by a tenth of its width must save this many tenths of crossings
-_RESTLESS = 20.0  # any move counts as this many pixels longer
+_RESTLESS = 40.0  # any move counts as this many pixels longer
 _SQUEEZE = 0.4  # the share of its room that a new node gets by pushing; more would move whole rows
 
 
@@ -128,7 +130,8 @@ class Sifter:
         lifted = _affordable(sweeps, len(_POLISHES) + 1)  # the last is for the winner alone
         plain = sweeps - lifted * _LIFTED if lifted else sweeps // 2
         entrants = _ENTRANTS if plain >= sum(_ENTRANTS) else (1,) * min(plain, 10)
-        finalists = min(max(sweeps // _SWEEPS_PER_FINALIST, 1), _FINALISTS)
+        most, price = _FINALISTS if self.lift else _LEVEL_FINALISTS
+        finalists = min(max(sweeps // price, 1), most)
         tries = self._ordered([max(left, finalists) for left in entrants])
         x = tries[:, sifting.X]
         x -= snapped((x.min(axis=1) + x.max(axis=1)) / 2)[:, None]
