@@ -39,8 +39,8 @@ def _orders(n_rows: int) -> pd.DataFrame:
 def _tables(files: list[Path]) -> Iterator[tuple[str, Any]]:
     yield "Mushroom", fca.datasets.load("mushroom").table
     yield "Zoo", fca.datasets.load("zoo").table
-    yield "random, wide", _random(100, 32, 30)
-    yield "random", _random(20_000, 16, 200)
+    yield "random, wide", _random(100, 28, 30)
+    yield "random", _random(8000, 16, 200)
     yield "correlated, tall", correlated_table(300_000)
     yield "orders, tall", _orders(300_000)
     yield from ((path.name, fca.read_context(path, kind="table").table) for path in files)

@@ -34,7 +34,7 @@ def _basis(name: str, context: fca.Context, with_peer: bool = True) -> list[Any]
 
 def _rules(name: str, job: Callable[[], fca.Rules], peer: float) -> list[Any]:
     ours, rules = best_of(job)
-    as_table = best_of(lambda: job().to_dataframe())[0]
+    as_table = best_of(lambda: job().to_dataframe(), 2)[0]
     times = ms(ours), ms(as_table), ms(peer)
     return [name, len(rules), *times, ratio(peer, ours), ratio(peer, as_table)]
 
@@ -94,8 +94,8 @@ def _for_a_name(lattice: fca.Lattice, side: str, name: str) -> list[Any]:
 def run(files: list[Path]) -> None:
     fca.set_threads(1)
     mushroom = fca.datasets.load("mushroom")
-    iceberg = mushroom.lattice(0.2)
-    header = ["Mushroom at 20 %", "rules", "time", "by filtering", "vs filtering"]
+    iceberg = mushroom.lattice(0.25)
+    header = ["Mushroom at 25 %", "rules", "time", "by filtering", "vs filtering"]
     print_table(
         [*header, "pruned", "time to prune"],
         [_for_a_name(iceberg, "conclusion", "class"), _for_a_name(iceberg, "premise", "habitat")],

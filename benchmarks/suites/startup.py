@@ -1,6 +1,6 @@
 """Start-up, compiling, memory and growth.
 
-Start-up is the wall time of a new Python, least of three runs. The modules are byte-compiled, as
+Start-up is the wall time of a new Python, least of two runs. The modules are byte-compiled, as
 pip leaves them. The first cell is the tour's. A newcomer's kernel cache is empty, and they run that
 cell 10 s after the command starts. A feature's first use is the processor time of compiling what
 it needs beyond that cell. Memory is the growth of the peak resident size after the import.
@@ -71,7 +71,7 @@ def _start_up() -> Iterator[list[str]]:
         ("first Mushroom diagram", _DIAGRAM),
         ("the first cell, on a later run", _FIRST_CELL),
     ):
-        yield [name, ms(min(in_fresh_python(code)[0] for _ in range(3)))]
+        yield [name, ms(min(in_fresh_python(code)[0] for _ in range(2)))]
     yield ["the first cell of a newcomer", ms(float(_cold(_NEWCOMER)))]
     if sys.platform == "linux":
         megabytes = int(in_fresh_python(_MEMORY)[1]) * 1024 / 1e6
@@ -81,13 +81,13 @@ def _start_up() -> Iterator[list[str]]:
 def _by_rows() -> Iterator[list[object]]:
     for n_rows in 10**4, 10**5, 10**6, 10**7:
         table = workloads.correlated_table(n_rows)
-        seconds, lattice = best_of(lambda t=table: fca.Context.from_dataframe(t).lattice(0.02))
+        seconds, lattice = best_of(lambda t=table: fca.Context.from_dataframe(t).lattice(0.02), 1)
         yield [n_rows, len(lattice), ms(seconds)]
 
 
 def _by_concepts() -> Iterator[list[object]]:
     for size in 28, 40, 55, 76:
-        seconds, lattice = best_of(random_context(size, size, 0.6).lattice)
+        seconds, lattice = best_of(random_context(size, size, 0.6).lattice, 1)
         yield [f"{size} x {size}", len(lattice), f"{1e9 * seconds / len(lattice):.0f} ns"]
 
 
