@@ -89,7 +89,7 @@ def _on_dask(files: list[str], n_workers: int, expected: fca.Lattice) -> tuple[f
         LocalCluster(n_workers=n_workers, threads_per_worker=1, **local) as cluster,
         Client(cluster),
     ):
-        fca.scan(dd.read_parquet(files[:2])).lattice(_MINSUPP)
+        fca.scan(dd.read_parquet(files[:6])).lattice(_MINSUPP)
         start = time.perf_counter()
         scan = fca.scan(dd.read_parquet(files))
         scanning = time.perf_counter() - start
@@ -118,10 +118,9 @@ def run(files: list[Path]) -> None:
         )
         sample = fca.Context.from_dataframe(pd.read_parquet(sizes[_FILES // 50]))
         assert sample.lattice(_MINSUPP) == scans[_FILES // 50][-1]
-        tenth = _FILES // 10
-        one, two = (_on_dask(sizes[tenth], n_workers, scans[tenth][-1]) for n_workers in (1, 2))
+        one, two = (_on_dask(parts, n_workers, scans[_FILES][-1]) for n_workers in (1, 2))
         steps = zip(("the pass", "the pass and mining"), one, two, strict=True)
         print_table(
-            [f"Dask, {ROWS // 10:,} rows", "1 worker", "2 workers", "speed-up"],
+            [f"Dask, {ROWS:,} rows", "1 worker", "2 workers", "speed-up"],
             ([step, ms(slow), ms(fast), ratio(slow, fast)] for step, slow, fast in steps),
         )
