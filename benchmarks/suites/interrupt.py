@@ -1,7 +1,7 @@
 """The longest that each long call goes without hearing Interrupt.
 
 A timer signal is set again each time Python handles it, so the longest gap between two is the
-longest that a KeyboardInterrupt could have waited. A call is stopped after five seconds; the time
+longest that a KeyboardInterrupt could have waited. A call is stopped after three seconds; the time
 that it then takes to return counts too. This needs a POSIX system.
 """
 
@@ -20,7 +20,7 @@ import fca_explore as fca
 from benchmarks import workloads
 from benchmarks.harness import ms, print_table, random_context
 
-_TICK, _PATIENCE = 0.01, 5.0
+_TICK, _PATIENCE = 0.01, 3.0
 
 
 def _deafness(job: Callable[[], Any]) -> tuple[float, float]:

@@ -31,6 +31,7 @@ def _measure(fim: Any, name: str, context: fca.Context, count: int) -> list[Any]
     fca.set_threads(2)
     two = best_of(mine, budget=_BUDGET)[0]
     with_edges = best_of(lambda: mine().edges, budget=_BUDGET)[0]
+    in_top = len(lattice.top.intent)
     peers: dict[str, float] = {}
     for peer in ["fpgrowth", "eclat", *["ista"] * (len(rows) <= _ISTA_OBJECTS)]:
         job = partial(getattr(fim, peer), rows, target="c", supp=-count, report="#")
@@ -39,7 +40,7 @@ def _measure(fim: Any, name: str, context: fca.Context, count: int) -> list[Any]
         peers[peer] = (
             first if behind else min(first, best_of(job, runs=1 + (first < _BUDGET), budget=0)[0])
         )
-        found = sum(n for (size, _), n in dict(spectrum).items() if size > len(lattice.top.intent))
+        found = sum(n for (size, _), n in dict(spectrum).items() if size > in_top)
         assert found + 1 == len(lattice), f"{peer} finds {found} + 1 concepts on {name}"
     best = min(peers, key=peers.__getitem__)
     return [

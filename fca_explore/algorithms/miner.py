@@ -22,7 +22,7 @@ from fca_explore.kernels.close_by_one import TRAILER, read_stream
 
 _BRIEF_STEPS = 1 << 16
 _ALWAYS_DENSE_WORDS = 4
-_DENSE_CROSSES_PER_WORD = 2.5
+_DENSE_CROSSES_PER_WORD = 4
 _TALL_ROWS = 30_000
 _LONG_SECONDS = 0.3
 _SAMPLING_SECONDS = 0.02

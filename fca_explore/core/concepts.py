@@ -131,6 +131,8 @@ class Concepts:
         """Which concepts have all of ``attributes`` in their intent."""
         if (self.position[attributes] < 0).any():
             return np.zeros(len(self), np.bool_)
+        if not len(attributes):
+            return np.ones(len(self), np.bool_)
         if (tree := self._wide_tree) is not None:
             wanted = np.unique(self.position[attributes])
             return bitsets.sizes(tree.rows(slice(None), wanted)) == len(wanted)
