@@ -270,7 +270,7 @@ class Cards(View):
             return "Lower the support to look for smaller groups." if settings.minsupp else ""
         if settings.target is None:
             return "An overview. To explain one column, name it above."
-        return "Click a card to see who is in it."
+        return "Click a card for more."
 
     def draw(
         self, settings: Settings, lattices: Lattices, previous: Layout | Diagram | None
