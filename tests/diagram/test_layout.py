@@ -173,3 +173,7 @@ def test_a_thousand_concepts_are_drawn_and_many_more_refused(mushroom):
         lat.draw()
     with pytest.raises(fca.LimitError, match="default layout"):
         top.draw(layout="dot")
+
+
+def test_nodes_without_edges_fill_rows_in_their_order():
+    assert Order.of(12, np.array([[0, 11]])).depth.tolist() == [0] * 5 + [1] * 4 + [2, 2, 1]

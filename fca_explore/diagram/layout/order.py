@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from math import isqrt
 from typing import NamedTuple
 
 import numpy as np
 from numpy import ndarray
 
 from fca_explore.kernels.tangles import count_tangles
+
+_ROW = 5  # so many nodes with long labels fit side by side
 
 
 class Tangles(NamedTuple):
@@ -32,8 +35,17 @@ class Order:
 
     @cached_property
     def depth(self) -> ndarray:
-        """The longest path down to each node. It never changes as an iceberg grows."""
-        return self.pushed_down(np.zeros(self.size), 1).astype(np.int64)
+        """The longest path down to each node. It never changes as an iceberg grows.
+
+        Nodes without any edge, as most factors are, fill up the rows in their order.
+        """
+        depth = self.pushed_down(np.zeros(self.size), 1).astype(np.int64)
+        loose = np.bincount(self.edges.ravel(), minlength=self.size) == 0
+        if loose.any():
+            taken = np.bincount(depth[~loose], minlength=self.size)
+            free = max(_ROW, isqrt(2 * self.size), taken.max()) - taken
+            depth[loose] = free.cumsum().searchsorted(np.arange(loose.sum()), "right")
+        return depth
 
     def pushed_down(self, y: ndarray, gap: float) -> ndarray:
         """The least heights from ``y`` on that put each node ``gap`` below its parents."""
