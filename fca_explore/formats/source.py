@@ -24,10 +24,9 @@ from fca_explore.scaling.kinds import MAX_ATTRIBUTES
 MAX_OBJECTS = 100_000_000
 MAX_NESTING = 100
 PREVIEW_ROWS = 20
-# What spreadsheets save. Rarer code pages would only win short files by chance, and
-# Windows-1250 would win many long lists of Spanish, French or Swedish names too.
+# What spreadsheets save. Rarer code pages would only win short files by chance.
 _ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-_ENCODINGS += ["cp1251", "cp1252", "cp1254", "cp1255", "cp1256"]
+_ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256"]
 _ENCODINGS += ["mac-roman", "gb18030", "cp932", "cp949"]
 _ASCII_BYTES = 4096
 _KINDS = {"cross": "a cross table", "table": "a table", "pairs": "pairs", "baskets": "baskets"}
@@ -152,9 +151,17 @@ class Source:
         if encoding in ("ascii", "utf-8") and self.data.isascii():
             return self.data  # without two copies
         try:
-            return self.data.decode(encoding).removeprefix("\ufeff").encode()
+            text = self.data.decode(encoding).removeprefix("\ufeff")
+            converted = text.encode()
         except (UnicodeError, LookupError) as error:
             raise self.error(f"{error}. Pass another encoding=.", option="encoding") from None
+        # Many Western accents make letters of Windows-1250 too: ñ is ń there, and è is č.
+        if encoding == "Windows-1250" and not self.options.encoding:
+            self.note(
+                "the code page Windows-1250 is a guess. If Western names look wrong, "
+                "pass encoding='cp1252'."
+            )
+        return converted
 
     def _detected(self) -> str:
         found = detected(self.data)

@@ -68,11 +68,13 @@ def test_notes_name_the_reading_and_no_path():
     assert "<b>" not in read("id,<b>\nu,Ulm\nv,ulm\n")._repr_html_()
 
 
+@pytest.mark.filterwarnings("ignore:.*Windows-1250 is a guess")
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
-        ("cp1252", ("José Muñoz", "Inés Núñez", "Andrés Peña", "Ramón Ibáñez", "María Gómez")),
         ("cp1252", ("Björn Åberg", "Hélène Lefèvre", "João Araújo", "Søren Kjær", "Jörg Groß")),
+        ("cp1250", ("Dvořák", "Šťastný", "Černý", "Růžička")),
+        ("cp1253", ("Γιώργος", "Μαρία", "Νίκος", "Ελένη")),
         ("cp1251", ("Иван", "Ольга", "Николай", "Татьяна")),
         ("gbk", ("张伟", "王芳", "李娜", "刘洋")),
         ("mac_roman", ("Jürgen", "Renée", "Günther", "André")),
@@ -82,6 +84,14 @@ def test_code_pages(encoding, names):
     text = ",adult\n" + "".join(f"{name},X\n" for name in names)
     for line_end in "\r\n", "\r":
         assert read(text.replace("\n", line_end).encode(encoding)).objects == names
+
+
+def test_a_doubtful_code_page_is_a_warning():
+    names = "José Muñoz", "Inés Núñez", "Andrés Peña", "Ramón Ibáñez", "María Gómez"
+    content = (",adult\n" + "".join(f"{name},X\n" for name in names)).encode("cp1252")
+    with pytest.warns(fca.ReadingWarning, match="Windows-1250 is a guess.*encoding='cp1252'"):
+        read(content)
+    assert read(content, encoding="cp1252").objects == names
 
 
 @pytest.mark.parametrize("n_times", [1, 9000])
