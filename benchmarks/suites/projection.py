@@ -1,7 +1,7 @@
 """The methods of projection, and selection beside mining afresh, on one thread.
 
 The kept attributes and objects are drawn at random, three draws for each share; times are the
-mean over the draws of the least of three runs. The lattice and its edges exist beforehand, and
+mean over the draws of the best run in 20 ms. The lattice and its edges exist beforehand, and
 the result's edges are left aside. Memory is the peak that ``tracemalloc`` sees during one call.
 "Afresh" selects from the context and mines that. The plot repeats Fig. 4 of Kwuida et al.
 """
@@ -26,14 +26,15 @@ _PLOT = Path(__file__).parents[2] / "docs" / "images" / "projection-methods.svg"
 
 
 def _seconds(job: Callable[[], Any]) -> float:
-    return best_of(job, budget=0.02)[0]
+    return best_of(job, runs=1, budget=0.02)[0]
 
 
-def _megabytes(job: Callable[[], Any]) -> float:
+def _megabytes(job: Callable[[], fca.Lattice], expected: np.ndarray) -> float:
     tracemalloc.start()
-    job()
+    counts = job().counts
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
+    assert np.array_equal(np.sort(counts), expected)
     return peak / 1e6
 
 
@@ -47,8 +48,7 @@ def _measure(context: fca.Context, lattice: fca.Lattice, share: int, seed: int) 
     expected, found = np.sort(context.project(kept).lattice().counts), {}
     for method in _METHODS:
         job = partial(lattice.project, kept, method)
-        assert np.array_equal(np.sort(job().counts), expected)
-        found[method], found[f"{method} MB"] = _seconds(job), _megabytes(job)
+        found[f"{method} MB"], found[method] = _megabytes(job, expected), _seconds(job)
     found["select"] = _seconds(lambda: lattice.select(objects=objects))
     found["afresh"] = _seconds(lambda: context.select(objects=objects).lattice())
     return found
