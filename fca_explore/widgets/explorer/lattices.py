@@ -118,10 +118,18 @@ class Lattices:
         """The largest iceberg of at most ``size`` concepts that the data can give."""
         entry = self._entry(restriction)
         if entry.top is None or entry.top[0] < size:
-            entry.top = size, self.data(restriction).largest_iceberg(size)
+            entry.top = size, self._deeper_than(restriction, size).largest_iceberg(size)
             if entry.lattice is None or entry.top[1].minsupp < entry.lattice.minsupp:
                 entry.lattice = entry.top[1]
         return entry.top[1].largest_iceberg(size)
+
+    def _deeper_than(self, restriction: Restriction, size: int) -> Explorable:
+        """A projection of the lattice at hand if that has over ``size`` concepts, or the data."""
+        if restriction.attributes is not None and restriction.origin is not None:
+            held = self._entry(restriction.origin).lattice
+            if held is not None and len(projected := restriction.last_step(held)) > size:
+                return projected
+        return self.data(restriction)
 
     def overview(self, restriction: Restriction) -> Lattice:
         """An iceberg that reaches as low as is quick: on large data, the one at hand."""
