@@ -15,7 +15,7 @@ from fca_explore.algorithms.targets import MEAN
 from fca_explore.api.concept import Concept
 from fca_explore.api.diagram import Diagram, earlier_drawing
 from fca_explore.api.lattice import Lattice, MakeContext
-from fca_explore.core.wording import plural
+from fca_explore.core.wording import percent, plural
 from fca_explore.diagram.views.findings import findings_diagram
 from fca_explore.diagram.views.options import DrawOptions
 from fca_explore.diagram.views.shown import Shown
@@ -297,3 +297,19 @@ class FindingsDiagram(Diagram):
     @cached_property
     def _extent_lines(self) -> dict[str, str]:
         return {}
+
+
+def conditions_of(finding: Finding) -> dict[str, str]:
+    """The attributes that a finding has in the findings' lattice, each with its condition."""
+    return {part.attribute: part.condition for part in finding._group.parts}
+
+
+def written_value(finding: Finding, value: float) -> str:
+    """A rate or mean, as the finding's card writes it."""
+    target = finding._found.target
+    return percent(value) if target is None else target.written(value)
+
+
+def outcome_of(finding: Finding) -> str:
+    target = finding._found.target
+    return f"Mean {finding.outcome}" if target and target.kind == "mean" else str(finding.outcome)

@@ -39,6 +39,18 @@ class Drawing:
     def points(self) -> ndarray:
         return self.arrangements[0].points[self.bodies] + self.offsets
 
+    @property
+    def places(self) -> dict[str, Point]:
+        """The pins that hold the whole picture in place: one for each body."""
+        firsts, points = np.unique(self.bodies, return_index=True)[1], self.points.round(3).tolist()
+        return {self.content.nodes[i].key: (points[i][0], points[i][1]) for i in firsts.tolist()}
+
+    def loosened(self, pins: Mapping[str, Point]) -> Drawing:
+        """The same picture, in which only these pins still hold."""
+        outer, *inner = self.arrangements
+        request = replace(outer.request, pins=np.full_like(outer.request.pins, np.nan))
+        return replace(self, arrangements=(replace(outer, request=request), *inner), pins=pins)
+
     def moved(self, node: int, x: float, y: float) -> Drawing:
         body, (dx, dy) = self.bodies[node], self.offsets[node].tolist()
         outer = self.arrangements[0].moved(body, round(x, 1) - dx, round(y, 1) - dy)

@@ -43,7 +43,7 @@ class Order:
         loose = np.bincount(self.edges.ravel(), minlength=self.size) == 0
         if loose.any():
             taken = np.bincount(depth[~loose], minlength=self.size)
-            free = max(_ROW, isqrt(2 * self.size), taken.max()) - taken
+            free = max(_ROW, isqrt(2 * self.size), int(taken.max())) - taken
             depth[loose] = free.cumsum().searchsorted(np.arange(loose.sum()), "right")
         return depth
 

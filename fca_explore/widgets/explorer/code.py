@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from fca_explore.api.lattice import Lattice
-from fca_explore.widgets.explorer.layouts import Places, places_of
+from fca_explore.api.layouts import Places, places_of
 from fca_explore.widgets.explorer.saved import as_saved
 from fca_explore.widgets.explorer.settings import TRAITS, Explorable, Restriction, Settings
 from fca_explore.widgets.explorer.views import Picture

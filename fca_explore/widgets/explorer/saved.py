@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from fca_explore.api.layouts import Layout, Places
 from fca_explore.core.conditions import Variables
 from fca_explore.core.names import unknown
 from fca_explore.widgets.explorer.checks import checked
-from fca_explore.widgets.explorer.layouts import Layout, Places
 from fca_explore.widgets.explorer.settings import FINDINGS, ICEBERGS, TRAITS, Colouring, Settings
 
 type Saved = Mapping[str, Any]

@@ -4,10 +4,9 @@ from collections import OrderedDict
 from collections.abc import Callable
 
 from fca_explore.api.context import Context
-from fca_explore.api.findings import Finding, Findings
+from fca_explore.api.findings import Findings
 from fca_explore.api.poset import Poset
 from fca_explore.api.scan import Scan
-from fca_explore.core.wording import percent
 from fca_explore.widgets.explorer.settings import Explorable, Restriction, Settings
 
 type Call = tuple[str, dict[str, object]]
@@ -21,22 +20,6 @@ def with_rows(data: Explorable) -> Context | Scan:
     if not isinstance(data, Context | Scan):
         raise ValueError("This lattice has no objects, so it has no findings and no target.")
     return data
-
-
-def conditions_of(finding: Finding) -> dict[str, str]:
-    """The attributes that a finding has in the findings' lattice, each with its condition."""
-    return {part.attribute: part.condition for part in finding._group.parts}
-
-
-def written_value(finding: Finding, value: float) -> str:
-    """A rate or mean, as the finding's card writes it."""
-    target = finding._found.target
-    return percent(value) if target is None else target.written(value)
-
-
-def outcome_of(finding: Finding) -> str:
-    target = finding._found.target
-    return f"Mean {finding.outcome}" if target and target.kind == "mean" else str(finding.outcome)
 
 
 def _is_quick(data: Context | Scan, target: str | None) -> bool:

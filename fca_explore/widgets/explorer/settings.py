@@ -7,8 +7,8 @@ from typing import Protocol, Self, runtime_checkable
 import pandas as pd
 
 from fca_explore.api.lattice import Lattice
+from fca_explore.api.layouts import Layout, Places
 from fca_explore.core.names import OneOrMore
-from fca_explore.widgets.explorer.layouts import Layout, Places
 
 FINDINGS, ICEBERGS = "findings", "icebergs"
 TRAITS = (

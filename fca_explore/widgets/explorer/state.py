@@ -9,17 +9,17 @@ import pandas as pd
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
-from fca_explore.api.findings import Finding, Findings
+from fca_explore.api.findings import Finding, Findings, conditions_of
 from fca_explore.api.lattice import Lattice
+from fca_explore.api.layouts import Layout
 from fca_explore.api.rule import Rule
 from fca_explore.api.scan import Scan
 from fca_explore.core.conditions import Variables, quoted
 from fca_explore.widgets.explorer.checks import checked
 from fca_explore.widgets.explorer.code import lattice_of_findings
 from fca_explore.widgets.explorer.lattices import Lattices
-from fca_explore.widgets.explorer.layouts import Layout
 from fca_explore.widgets.explorer.saved import Saved, from_saved
-from fca_explore.widgets.explorer.searches import conditions_of, with_rows
+from fca_explore.widgets.explorer.searches import with_rows
 from fca_explore.widgets.explorer.settings import (
     FINDINGS,
     ICEBERGS,

@@ -9,14 +9,14 @@ from typing import Any
 from fca_explore.api.concept import Concept
 from fca_explore.api.context import Context
 from fca_explore.api.diagram import Diagram
-from fca_explore.api.findings import Finding, Findings
+from fca_explore.api.findings import Finding, Findings, conditions_of
 from fca_explore.api.lattice import Lattice
+from fca_explore.api.layouts import Layout, Places, places_of
 from fca_explore.api.poset import Poset
 from fca_explore.core.errors import LimitError
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.lattices import TOP, Lattices
-from fca_explore.widgets.explorer.layouts import Layout, Places, places_of
-from fca_explore.widgets.explorer.searches import Call, conditions_of
+from fca_explore.widgets.explorer.searches import Call
 from fca_explore.widgets.explorer.settings import FINDINGS, Colouring, Restriction, Settings
 
 type Subject = tuple[Lattice, Restriction | None]

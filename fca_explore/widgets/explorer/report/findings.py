@@ -6,13 +6,12 @@ from functools import partial
 from markupsafe import Markup
 
 from fca_explore.api.context import Context
-from fca_explore.api.findings import Finding
+from fca_explore.api.findings import Finding, outcome_of, written_value
 from fca_explore.api.lattice import Lattice
 from fca_explore.core.markup import html, join
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.explorer.profile import profile
 from fca_explore.widgets.explorer.report.figure import ROWS, figure, first_rows
-from fca_explore.widgets.explorer.searches import outcome_of, written_value
 from fca_explore.widgets.explorer.settings import FINDINGS
 from fca_explore.widgets.explorer.state import ExplorerState
 from fca_explore.widgets.explorer.views import VIEWS

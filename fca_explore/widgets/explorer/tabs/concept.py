@@ -7,14 +7,13 @@ import ipywidgets as widgets
 from markupsafe import Markup
 
 from fca_explore.api.concept import Concept
-from fca_explore.api.findings import Finding
+from fca_explore.api.findings import Finding, outcome_of, written_value
 from fca_explore.api.lattice import Lattice
 from fca_explore.core.markup import join
 from fca_explore.core.wording import percent, plural
 from fca_explore.widgets.app import box, show_if
 from fca_explore.widgets.explorer.part import Part
 from fca_explore.widgets.explorer.profile import profile
-from fca_explore.widgets.explorer.searches import outcome_of, written_value
 from fca_explore.widgets.explorer.settings import FINDINGS
 from fca_explore.widgets.markup import aside, button, checkbox, chips, data_rows, div, note, tag
 
