@@ -16,7 +16,7 @@ const RULES = `
   svg.fca-viewed .fca-bundle { stroke-width: calc(3px * var(--fca-ink)); }
   svg.fca-viewed .fca-traced .fca-bundle { stroke: var(--jp-brand-color1, #1f6fc4); stroke-opacity: 1; stroke-width: 2.5; }
   svg.fca-viewed .fca-shaft { stroke-width: calc(1.9px * var(--fca-ink)); }
-  svg.fca-viewed :is(.fca-node, .fca-named, .fca-hollow) { stroke-width: calc(1.4px * var(--fca-ink)); }
+  svg.fca-viewed .fca-node, svg.fca-viewed .fca-named, svg.fca-viewed .fca-hollow { stroke-width: calc(1.4px * var(--fca-ink)); }
   svg.fca-viewed .fca-distant:not(.fca-lit, .fca-chosen) > * { opacity: 0.45; }
   svg.fca-viewed .fca-leader { stroke-dasharray: none; stroke-width: 1.1; }
   svg.fca-viewed .fca-sketch { fill: none; stroke: #8f9bab; }
