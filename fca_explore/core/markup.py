@@ -10,9 +10,11 @@ def join(*parts: object) -> Markup:
     """Parts side by side. Lists and generators are flattened; None and False are left out."""
     pieces: list[str] = []
     for part in parts:
-        if isinstance(part, Template):
+        if isinstance(part, str):
+            pieces.append(part if isinstance(part, Markup) else escape(part))
+        elif isinstance(part, Template):
             pieces.append(html(part))
-        elif isinstance(part, Iterable) and not isinstance(part, str):
+        elif isinstance(part, Iterable):
             pieces.append(join(*part))
         elif part is not None and part is not False:
             pieces.append(escape(part))
@@ -39,7 +41,7 @@ def without_math(content: object) -> Markup:
     """A span for each dollar sign keeps MathJax from reading what lies between two as a formula."""
     if isinstance(content, Markup | Template):
         return join(content)
-    return join(content).replace("$", Markup("<span>$</span>"))
+    return Markup(str(join(content)).replace("$", "<span>$</span>"))
 
 
 def table(
@@ -54,11 +56,21 @@ def table(
     The first cell of a ``named`` row heads it.
     """
 
-    def line(cells: Sequence[object], n_heads: int) -> Iterable[Template]:
-        for place, cell in enumerate(cells):
-            kind = "th" if place < n_heads else "td"
-            look = "text-align:left" if place < n_left else style
-            yield t'<{kind} style="{look}">{without_math(cell)}</{kind}>'
+    # A template for each cell would take most of the time.
+    starts = {
+        (kind, left): html(t'<{kind} style="{"text-align:left" if left else style}">')
+        for kind in ("th", "td")
+        for left in (False, True)
+    }
+
+    def line(cells: Sequence[object], n_heads: int) -> Markup:
+        kinds = ("th" if place < n_heads else "td" for place in range(len(cells)))
+        return Markup(
+            "".join(
+                f"{starts[kind, place < n_left]}{without_math(cell)}</{kind}>"
+                for place, (kind, cell) in enumerate(zip(kinds, cells, strict=True))
+            )
+        )
 
     head, body = line(header, len(header)), (t"<tr>{line(row, named)}</tr>" for row in rows)
     return html(t"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>")
