@@ -156,7 +156,8 @@ class Source:
         except (UnicodeError, LookupError) as error:
             raise self.error(f"{error}. Pass another encoding=.", option="encoding") from None
         # Many Western accents make letters of Windows-1250 too: ñ is ń there, and è is č.
-        if encoding == "Windows-1250" and not self.options.encoding:
+        is_guessed = encoding == "Windows-1250" and not self.options.encoding
+        if is_guessed and text != self.data.decode("cp1252", "replace"):
             self.note(
                 "the code page Windows-1250 is a guess. If Western names look wrong, "
                 "pass encoding='cp1252'."
