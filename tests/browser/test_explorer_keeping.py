@@ -84,3 +84,4 @@ def test_a_new_run_a_reload_and_a_restart(notebook, lab):
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     banner = "getComputedStyle(document.querySelector('.fca-app'), '::before').content"
     page.wait_for_function(f"{banner}.includes('Run this cell again')", timeout=20_000)
+    page.wait_for_timeout(3000)  # the picture's timers then fire, and must raise no error

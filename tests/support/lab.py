@@ -97,12 +97,12 @@ class Lab:
         page.evaluate("async () => { await jupyterapp.restored }")
         notebook.command("application:toggle-left-area")
         notebook.theme(dark)
-        page.on("pageerror", lambda error: notebook.errors.append(str(error)))
+        page.on("pageerror", lambda error: notebook.errors.append(error.stack or str(error)))
         try:
             if run:
                 notebook.run_all()
             yield notebook
-            assert not notebook.errors
+            assert not notebook.errors, notebook.errors
         finally:
             page.evaluate(f"{_PANEL}.sessionContext.shutdown()")
             page.close()

@@ -2,7 +2,12 @@
 
 // biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
 function act(model, action, ...values) {
-  model.send({ action, values });
+  try {
+    model.send({ action, values });
+  } catch (error) {
+    // Timers outlive their kernel, and the app's banner already says that it is gone.
+    if (error.message !== "Cannot send") throw error;
+  }
 }
 
 // biome-ignore lint/correctness/noUnusedVariables: for the script that is appended to this one
