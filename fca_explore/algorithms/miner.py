@@ -27,6 +27,12 @@ _TALL_ROWS = 30_000
 _LONG_SECONDS = 0.3
 _SAMPLING_SECONDS = 0.02
 _MOST_WEIGHTED_BYTES = 1 << 31
+_STREAM_CELLS = 1 << 29
+_CELLS_PER_CONCEPT = 16
+_TOO_LONG = (
+    "The intents of this lattice need more than 2 GiB, the limit. Merge equal attributes with "
+    "clarify(), raise minsupp, or raise max_concepts=, which allows 64 bytes for each concept."
+)
 
 
 class _Hopeless(Exception):
@@ -136,15 +142,18 @@ def _mine(
     n_branches = max(0, int(np.count_nonzero(counts)) - n_full)
     brief = (rows.size + 64 << min(n_branches, rows.size, 30)) * width <= 64 * _BRIEF_STEPS
     runs, streams = n_full + runs_of(counts[n_full : n_full + n_branches], brief), None
+    # A concept mostly adds a bit or two to its parent, but it can add thousands of equal columns.
+    cells, room = (limit + 1) * (n_bits + TRAILER), max(_STREAM_CELLS, _CELLS_PER_CONCEPT * limit)
     with suppress(_Hopeless), _Watch(hopeless) as progress:
         streams = run_tasks(
             rows.kernel,
             (*rows.arrays, runs, max(mincount, 1), limit),
             len(runs),
             np.dtype(np.int32),
-            (limit + 1) * (n_bits + TRAILER),
+            min(cells, room),
             progress,
             brief,
+            LimitError(_TOO_LONG) if room < cells else None,
         )
     if streams is None:
         return None

@@ -73,13 +73,15 @@ def run_tasks(
     limit: int,
     progress: Progress,
     brief: bool,
+    if_full: Exception | None = None,
 ) -> list[ndarray] | None:
-    """Each task's rows, or None if there are more than ``limit`` (see ``kernels.control``).
+    """Each task's rows, or None if the kernel stops or they exceed ``limit`` (``kernels.control``).
 
-    A ``brief`` job, known to end within milliseconds, is not worth a thread.
+    In the latter case ``if_full`` is raised, if there is one. A ``brief`` job, known to end within
+    milliseconds, is not worth a thread.
     """
     control = np.zeros(CELLS, np.int64)
-    results: list[Any] = [None] * n_tasks
+    results: list[Any] = [()] * n_tasks
     first_capacity = max(1, _FIRST_BUFFER_BYTES // row.itemsize)
 
     def work(task: int) -> None:
@@ -90,8 +92,12 @@ def run_tasks(
             done = np.flatnonzero(spans[:, 0] >= 0)
             for finished, start, end in zip(done.tolist(), *spans[done].T.tolist(), strict=True):
                 results[finished] = out[start:end]
-            if control[STOP] or (unfinished == task and capacity == limit):
+            if control[STOP]:
+                return
+            if (unfinished == task and capacity == limit) or sum(map(len, results)) > limit:
                 control[STOP] = 1
+                if if_full:
+                    raise if_full
                 return
             task, capacity = unfinished, min((2 if len(done) else 8) * capacity, limit)
 
@@ -114,4 +120,4 @@ def run_tasks(
             except BaseException:
                 control[STOP] = 1
                 raise
-    return None if control[STOP] or sum(map(len, results)) > limit else results
+    return None if control[STOP] else results

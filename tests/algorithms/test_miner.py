@@ -1,4 +1,3 @@
-import _thread
 import re
 import threading
 from itertools import islice
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 import fca_explore as fca
 from fca_explore.algorithms import miner, miner_rows, sampling
 from fca_explore.core import progress, threads
+from fca_explore.core.incidence import Incidence
 
 from naive import assert_lattice_of
 from strategies import contexts, named, random_context
@@ -162,12 +162,22 @@ def test_a_long_run_reports_progress_and_stops_on_interrupt(monkeypatch):
     def interrupt(line):
         lines.append(line)
         if len(lines) == 1:
-            _thread.interrupt_main()
+            raise KeyboardInterrupt  # a signal would be ignored in a background job
 
     with progress.reporting_to(interrupt), pytest.raises(KeyboardInterrupt):
         contranominal(40).lattice(max_concepts=10**9)
     assert "concepts" in lines[0]
     assert threading.active_count() == before
+
+
+def test_intents_that_outgrow_their_room_are_refused(monkeypatch):
+    others = ~np.eye(12, dtype=bool)
+    crosses = Incidence.from_dense(np.hstack([others[:, :1].repeat(200, axis=1), others]))
+    assert len(miner.mine(crosses, 0, 5000)) == 2**12
+    monkeypatch.setattr(miner, "_STREAM_CELLS", 1000)
+    with pytest.raises(fca.LimitError, match="intents of this lattice"):
+        miner.mine(crosses, 0, 5000)
+    assert len(miner.mine(crosses, 0, 50_000)) == 2**12
 
 
 @pytest.mark.parametrize(("shape", "density"), [((1000, 2000), 0.1), ((30, 10_000), 0.5)])
