@@ -57,6 +57,8 @@ def distinct_rows(incidence: Incidence, bits: ndarray, units: ndarray | None) ->
 
 def sorted_rows(rows: ndarray, weights: ndarray) -> Weighted:
     """Rows in the order of their lowest bit, then the next, and so on; merged within blocks."""
+    # ``take`` would copy the whole of a strided array for each block.
+    rows, weights = np.ascontiguousarray(rows), np.ascontiguousarray(weights)
     # Sorting is several times faster than argsort, so row numbers replace the keys' last bits.
     keys = np.arange(len(rows), dtype=np.uint64)
     numbers = np.uint64(2 ** len(rows).bit_length() - 1)

@@ -22,7 +22,7 @@ from fca_explore.streaming.stream import (
 )
 
 _BATCH_BYTES = 1 << 27
-_PROGRESS_STEPS, _LEAST_BATCH = 16, 1 << 17  # so that a small file's bar moves too
+_PROGRESS_STEPS, _LEAST_BATCH = 16, 1 << 17  # so that a small scan's bar moves too
 _BUFFER_BYTES = 1 << 20
 _CACHED_CATEGORIES = 1000
 
@@ -104,10 +104,9 @@ class _ParquetPart:
 
         return Batch(n_rows, column)
 
-    def loaders(self, headers: Sequence[str]) -> Loaders:
+    def loaders(self, headers: Sequence[str], most_rows: int) -> Loaders:
         fields = [self.fields[header] for header in headers if header in self.fields]
-        names, most = [field.name for field in fields], batch_rows(len(fields))
-        most = min(most, max(self.n_rows // _PROGRESS_STEPS, _LEAST_BATCH))
+        names, most = [field.name for field in fields], min(batch_rows(len(fields)), most_rows)
         with _reading(self.path), ParquetFile(self.path) as file:
             metadata = file.metadata
         # Texts come as the file mostly has them: a few distinct ones, and a number for each cell.
@@ -177,5 +176,6 @@ class ParquetStream(FileStream):
 
     def _loaders(self, columns: Sequence[str]) -> Loaders:
         self.check_unchanged()
+        most_rows = max((self.n_rows or 0) // _PROGRESS_STEPS, _LEAST_BATCH)
         for file in self._files:
-            yield from file.loaders(columns)
+            yield from file.loaders(columns, most_rows)

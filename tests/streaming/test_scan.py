@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import fca_explore as fca
 from fca_explore.core.progress import Progress
-from fca_explore.streaming import patterns
+from fca_explore.streaming import parquet_stream, patterns
 
 import naive
 from scans import assert_same, mixed_table, small_batches  # noqa: F401
@@ -287,3 +287,15 @@ def test_an_interrupted_pass_leaves_the_scan_usable(both, monkeypatch, memory):
         with pytest.raises(KeyboardInterrupt):
             chosen.lattice(0.1)
     assert_same(chosen, ctx.select("c0 != c1"), 0.1)
+
+
+@pytest.mark.parametrize(("n_files", "n_batches"), [(1, 16), (32, 32)])
+def test_the_bar_moves_in_steps_of_the_whole_scan(tmp_path, monkeypatch, n_files, n_batches):
+    monkeypatch.setattr(parquet_stream, "_LEAST_BATCH", 1)
+    files = [tmp_path / f"{number}.parquet" for number in range(n_files)]
+    for file in files:
+        pd.DataFrame({"a": range(32)}).to_parquet(file)
+    sizes = []
+    stream = parquet_stream.ParquetStream(files, None)
+    stream.run("Reading", ["a"], lambda batch: batch.n_rows, sizes.append)
+    assert sizes == [32 * n_files // n_batches] * n_batches
