@@ -61,9 +61,10 @@ def test_mining_needs_no_folder_to_write_to(site, tmp_path):
 
 
 def test_the_import_is_light():
-    heavy = {"dask", "ipywidgets", "matplotlib", "networkx", "openpyxl"}
-    loaded = python("import fca_explore, sys; print(*sys.modules)").communicate()[0].split()
-    assert "fca_explore" in loaded
+    heavy = {"dask", "ipywidgets", "matplotlib", "networkx", "openpyxl", "scipy.sparse"}
+    code = "import fca_explore as fca, sys; fca.Context; print(*sys.modules)"
+    loaded = python(code).communicate()[0].split()
+    assert "fca_explore.api.context" in loaded
     assert heavy.isdisjoint(loaded)
 
 

@@ -22,6 +22,8 @@ _DOMINANT = 0.25
 _COMMON = 0.1  # the share from which "not value" says something
 _ALL = -1
 
+type Signs = sparse.csr_array  # a dataclass would import scipy to read this annotation
+
 
 class Candidate(NamedTuple):
     """``words`` are for a card, ``attribute`` for a lattice, and ``condition`` for ``select``."""
@@ -42,7 +44,7 @@ class Candidates:
     """``signs`` has a row for each candidate, and a column for each level."""
 
     all: list[Candidate]
-    signs: sparse.csr_array
+    signs: Signs
 
     @classmethod
     def of(cls, candidates: Iterable[Candidate], n_levels: int) -> Candidates:
