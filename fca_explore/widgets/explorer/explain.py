@@ -22,7 +22,7 @@ class Explain(Part):
     def build(self) -> None:
         self.text = widgets.Combobox(
             description="Explain",
-            placeholder="a column or condition",
+            placeholder="a column",
             tooltip="A column, an attribute or a condition. Type a few letters for a list.",
             continuous_update=False,
             style={"description_width": "initial"},
