@@ -1,32 +1,27 @@
-"""The public diagram class, and the style that every way of drawing takes."""
+"""The public diagram class."""
 
 import copy
 import os
-from collections.abc import Iterable, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypedDict
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
-import pandas as pd
 from numpy import ndarray
 lazy import graphviz
 lazy from matplotlib import pyplot
 lazy from matplotlib.axes import Axes
 
 from fca_explore.algorithms.subsets import PosetData, weights_of
-from fca_explore.algorithms.targets import Target
 from fca_explore.api.concept import Concept
 from fca_explore.api.rules import Rules
 from fca_explore.core.arrays import read_only
-from fca_explore.core.conditions import Variables
 from fca_explore.core.files import atomic_path
-from fca_explore.core.names import unknown
 from fca_explore.diagram.compose import compose
 from fca_explore.diagram.drawing import Drawing
 from fca_explore.diagram.layout.shelves import case_for
 from fca_explore.diagram.scene import Scene
-from fca_explore.diagram.views.options import DrawOptions, PerConcept, checked_point
+from fca_explore.diagram.views.options import checked_point
 from fca_explore.diagram.views.shown import Shown
 from fca_explore.diagram.views.subject import Subject
 from fca_explore.diagram.writers import dot, html, svg, tikz
@@ -263,89 +258,7 @@ class Diagram[Drawn: Lattice | Poset = Lattice]:
         return f"<Diagram: {self._drawing.content.description}>"
 
 
-class Style(TypedDict, total=False):
-    """See ``Lattice.draw``."""
-
-    layout: str
-    height: str
-    supports: bool | str | None
-    objects: bool | None
-    size: str | None
-    color: Any
-    target: str | None
-    minlift: float | None
-    decimals: int | None
-    palette: Mapping[Any, str] | None
-    labels: Any
-    max_names: int
-    key: bool
-    previous: Diagram[Any] | None
-    pinned: Mapping[str, tuple[float, float]] | None
-
-
 def earlier_drawing(previous: object) -> Drawing | None:
     if not isinstance(previous, Diagram | None):
         raise ValueError(f"previous is an earlier Diagram, not {previous!r}.")
     return previous._drawing if previous else None
-
-
-def draw_options(
-    lattice: Lattice | Poset, style: Style, variables: Variables | None = None
-) -> DrawOptions:
-    """The style in the terms of the views, which know concepts by their indices."""
-    given: dict[str, Any] = dict(style)
-    if wrong := sorted(given.keys() - Style.__optional_keys__):
-        raise unknown("drawing option", wrong[0], sorted(Style.__optional_keys__))
-    given["previous"] = earlier_drawing(style.get("previous"))
-    if (target := style.get("target")) is not None:
-        context = lattice._data.need_context("rows to measure")
-        given["target"] = Target.parse(target, context, variables or {})
-    if not isinstance(style.get("color"), str | None):
-        given["color"] = _per_concept(lattice, style["color"], "color")
-    if style.get("labels") is not None:
-        given["labels"] = _per_concept(lattice, style["labels"], "labels")
-    return DrawOptions(Diagram.MAX_CONCEPTS, **given)
-
-
-def _per_concept(lattice: Lattice | Poset, given: Any, option: str) -> PerConcept:
-    """From a function, a dict or a sequence."""
-    if callable(given):
-        return PerConcept(lambda index, _: given(lattice[index]))
-    if isinstance(given, Mapping):
-        named = {concept_index(lattice, k): v for k, v in given.items() if not isinstance(k, str)}
-        return PerConcept(lambda index, key: named.get(index, given.get(key)))
-    every = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else None
-    if every is None or len(every) != len(lattice):
-        raise ValueError(
-            f"{option} needs a value for each of the {len(lattice):,} concepts, in the "
-            "lattice's order; or a dict by concept, or a function of the concept."
-        )
-    every = _in_order(given, every)
-    title = str(given.name or "") if isinstance(given, pd.Series) else ""
-    return PerConcept(lambda index, _: every[index], title)
-
-
-def concept_indices(lattice: Lattice, named: Iterable[Any]) -> ndarray:
-    """The indices of concepts that are each given as for ``concept_index``, or by a mask."""
-    if isinstance(named, str) or not isinstance(named, Iterable):
-        raise ValueError(f"Give a list of concepts, such as [{named!r}].")
-    every = list(named)
-    if not every or not all(isinstance(one, bool | np.bool_) for one in every):
-        return np.array([concept_index(lattice, one) for one in every], np.int64)
-    if len(every) != len(lattice):
-        raise ValueError(f"A mask needs a value for each of the {len(lattice):,} concepts.")
-    return np.flatnonzero(_in_order(named, every))
-
-
-def _in_order(given: object, every: list[Any]) -> list[Any]:
-    """The values of a column of ``to_dataframe()``, even a sorted one, in the concepts' order."""
-    if isinstance(given, pd.Series) and set(given.index) == set(range(len(every))):
-        return list(given.sort_index())
-    return every
-
-
-def concept_index(lattice: Lattice | Poset, named: Any) -> int:
-    """The index of a concept given as itself, by attributes, or by index."""
-    if isinstance(named, Concept):
-        return lattice.index(named)
-    return (lattice.concept(named) if isinstance(named, Iterable) else lattice[named]).index

@@ -22,9 +22,11 @@ from fca_explore.algorithms.subsets import PosetData
 from fca_explore.algorithms.targets import Target, measure
 from fca_explore.api.concept import Concept
 from fca_explore.api.concept_sequence import ConceptSequence
-from fca_explore.api.diagram import Diagram, Style, concept_index, concept_indices, draw_options
+from fca_explore.api.diagram import Diagram
+from fca_explore.api.indexing import concept_index, concept_indices
 from fca_explore.api.poset import Named, Poset
 from fca_explore.api.rules import Rules
+from fca_explore.api.style import Style, draw_options
 from fca_explore.core.arrays import read_only
 from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import Names, OneOrMore, unknown

@@ -6,8 +6,10 @@ from typing import Unpack
 from fca_explore.algorithms.subsets import PosetData
 from fca_explore.api.concept import Concept
 from fca_explore.api.concept_sequence import ConceptSequence
-from fca_explore.api.diagram import Diagram, Style, concept_index, draw_options
+from fca_explore.api.diagram import Diagram
+from fca_explore.api.indexing import concept_index
 from fca_explore.api.rule import Rule
+from fca_explore.api.style import Style, draw_options
 from fca_explore.core.conditions import callers_variables
 from fca_explore.core.names import OneOrMore
 from fca_explore.core.wording import plural

@@ -27,8 +27,9 @@ from fca_explore.rules.suspects import suspects
 from fca_explore.rules.table import UNKNOWN, RuleTable
 
 if TYPE_CHECKING:  # rules are handed their lattice, which draws them
-    from fca_explore.api.diagram import Diagram, Style
+    from fca_explore.api.diagram import Diagram
     from fca_explore.api.lattice import Lattice
+    from fca_explore.api.style import Style
 
 _WHOLE, _PREVIEW = 30, 15
 _BATCH = 4096

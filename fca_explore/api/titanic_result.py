@@ -7,8 +7,9 @@ import pandas as pd
 
 from fca_explore.algorithms.closed_sets import ClosedSets, Key
 from fca_explore.algorithms.titanic_trace import TitanicTrace
-from fca_explore.api.diagram import Diagram, Style
+from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice, MakeContext
+from fca_explore.api.style import Style
 from fca_explore.core.traces import ItemSet
 from fca_explore.core.wording import plural
 

@@ -7,9 +7,10 @@ import traitlets
 from markupsafe import Markup
 from traitlets.utils.bunch import Bunch
 
-from fca_explore.api.diagram import Diagram, Style
+from fca_explore.api.diagram import Diagram
 from fca_explore.api.lattice import Lattice
 from fca_explore.api.reading import as_context
+from fca_explore.api.style import Style
 from fca_explore.core.markup import html, join
 from fca_explore.core.names import OneOrMore
 from fca_explore.widgets.app import App, box
